@@ -22,7 +22,7 @@ import psutil
 
 from benchmarks.race import duration, header, line
 from islcv.datasets import shipped
-from islcv.grading.assignment import Role, read_assignment, student_copy
+from islcv.grading.source.assignment import Role, read_assignment, student_copy
 
 SEED = 7
 

@@ -4,16 +4,18 @@ from importlib import import_module
 from types import ModuleType
 
 from islcv import r
-from islcv.crossval import cross_validate
+from islcv.core.crossval import cross_validate
+from islcv.core.losses import on_probabilities
+from islcv.core.models.binding import fit
+from islcv.core.models.candidates import polynomials
+from islcv.core.models.generalised import glm
+from islcv.core.selection import grid, learning_curve, nested_cv, tune
+from islcv.core.splits import holdout, kfold, loo, rolling, three_way
+from islcv.core.uncertainty.bootstrap import bootstrap
+from islcv.core.uncertainty.intervals import compare, naive_interval, nested_interval
+from islcv.core.uncertainty.out_of_bag import bootstrap_error
 from islcv.datasets import load
-from islcv.inference import compare, naive_interval, nested_interval
 from islcv.intake import check_table
-from islcv.losses import on_probabilities
-from islcv.models import fit, glm, polynomials
-from islcv.out_of_bag import bootstrap_error
-from islcv.resampling import bootstrap
-from islcv.selection import grid, learning_curve, nested_cv, tune
-from islcv.splits import holdout, kfold, loo, rolling, three_way
 
 __all__ = [
     "bootstrap",

@@ -41,7 +41,7 @@ def _init(options: argparse.Namespace) -> int:
 
 
 def _site(options: argparse.Namespace) -> int:
-    from islcv.site import build
+    from islcv.site.pages import build
 
     print(f"Open {build(options.output, options.lessons)}")
     return 0
@@ -49,7 +49,7 @@ def _site(options: argparse.Namespace) -> int:
 
 def _check(options: argparse.Namespace) -> int:
     from islcv.grading.check import check
-    from islcv.grading.rerun import Limits
+    from islcv.grading.running.rerun import Limits
 
     problems = check(options.notebook, Limits(**_limits(options)))
     for problem in problems:
@@ -60,8 +60,8 @@ def _check(options: argparse.Namespace) -> int:
 
 
 def _release(options: argparse.Namespace) -> int:
-    from islcv.grading.release import release
-    from islcv.grading.rerun import Limits
+    from islcv.grading.running.rerun import Limits
+    from islcv.grading.source.release import release
 
     limits = Limits(**_limits(options))
     written = release(options.source, options.output, limits=limits, seeds=options.seeds)

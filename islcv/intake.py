@@ -6,10 +6,10 @@ from typing import NoReturn
 import numpy as np
 import pandas as pd
 
-from islcv import summary_rows
-from islcv.messages import listed, rows
-from islcv.misread import HEADLESS, look_like_numbers, why_text
-from islcv.table import Table, is_numeric, is_text
+from islcv.core.messages import listed, rows
+from islcv.core.tables import summary_rows
+from islcv.core.tables.misread import HEADLESS, look_like_numbers, why_text
+from islcv.core.tables.table import Table, is_numeric, is_text
 
 RUNS = [*(10**digits - 1 for digits in range(1, 8)), 99.9, 99.99, 999.9, 9999.9, 888, 8888, 7777]
 MISSING_CODES = [-1, *RUNS, *(-run for run in RUNS)]

@@ -41,7 +41,7 @@ def test_init_from_a_wheel(tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path / "site")
         shipped_names = archive.namelist()
-    assert "islcv/grading/templates/feedback.html" in shipped_names
+    assert "islcv/grading/reporting/templates/feedback.html" in shipped_names
     unwanted = ("/source/", "checkpoint", "__pycache__")
     assert not [name for name in shipped_names if any(word in name for word in unwanted)]
     (tmp_path / "site/islcv/notebooks/from-the-wheel.txt").write_text("")

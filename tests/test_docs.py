@@ -64,8 +64,8 @@ def test_imports_point_down_the_map_of_the_code():
 
     for path in ROOT.glob("islcv/**/*.py"):
         module = path.relative_to(ROOT).with_suffix("").as_posix()
-        if not module.startswith("islcv/__"):
+        if not module.startswith(("islcv/__", "islcv/core/__")):
             assert depth(module), f"{module} is not on the map"
             # A name that is not on the map is a public one, which only the lessons' code uses.
-            upward = [m for m in imported_parts(path) if (depth(m) or 3) < depth(module)]
+            upward = [m for m in imported_parts(path) if (depth(m) or 4) < depth(module)]
             assert upward == [], module

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Literal
 
-from islcv.plots.style import FIT, MUTED, TEST, VALIDATION
+from islcv.core.drawing.style import FIT, MUTED, TEST, VALIDATION
 
 Status = Literal["correct", "not attempted", "wrong", "error"]
 HEADINGS = {

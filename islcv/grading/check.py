@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from islcv.grading.assignment import TEXT_STUB
-from islcv.grading.launcher import Launcher
-from islcv.grading.notebooks import Cell, cells_of, parse
-from islcv.grading.rerun import Limits, Outcome, Runner
-from islcv.grading.support import named_files
+from islcv.grading.running.launcher import Launcher
+from islcv.grading.running.rerun import Limits, Outcome, Runner
+from islcv.grading.source.assignment import TEXT_STUB
+from islcv.grading.source.notebooks import Cell, cells_of, parse
+from islcv.grading.source.support import named_files
 
 _OTHER_SEED = 314_159
 

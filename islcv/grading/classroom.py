@@ -11,18 +11,19 @@ from pathlib import Path
 import joblib
 from tqdm.auto import tqdm
 
-from islcv.grading import alignment, sandbox
-from islcv.grading.assignment import Assignment, read_assignment
-from islcv.grading.gradebook import Grade, grade_of
-from islcv.grading.launcher import Launcher, Stopped
-from islcv.grading.marks import MarksFile
-from islcv.grading.notebooks import cells_of, parse
-from islcv.grading.records import GRADED, Record, Result, Store, digest
-from islcv.grading.reports import write_reports
-from islcv.grading.rerun import Limits
-from islcv.grading.roster import Submission, roster
-from islcv.grading.scoring import Marker, prepare
-from islcv.grading.uploads import Upload, find_uploads
+from islcv.grading.reporting.grades import Grade, grade_of
+from islcv.grading.reporting.marks import MarksFile
+from islcv.grading.reporting.records import GRADED, Record, Result, Store, digest
+from islcv.grading.reporting.reports import write_reports
+from islcv.grading.running import sandbox
+from islcv.grading.running.launcher import Launcher, Stopped
+from islcv.grading.running.rerun import Limits
+from islcv.grading.running.scoring import Marker, prepare
+from islcv.grading.source.assignment import Assignment, read_assignment
+from islcv.grading.source.notebooks import cells_of, parse
+from islcv.grading.submissions import alignment
+from islcv.grading.submissions.roster import Submission, roster
+from islcv.grading.submissions.uploads import Upload, find_uploads
 
 _OUTDATED = "graded under an earlier source or other settings: give the file again"
 

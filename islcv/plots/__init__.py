@@ -4,11 +4,21 @@ Nothing here computes a statistic. Drawing that only one lesson needs lives in t
 module, such as ``islcv.plots.lesson01``.
 """
 
-from islcv.plots.curves import cv_curve, error_curves, fitted_curves, points
+from islcv.core.drawing.curves import cv_curve, error_curves
+from islcv.core.drawing.labels import key, label_lines
+from islcv.core.drawing.style import (
+    FIT,
+    MUTED,
+    SERIES,
+    TEST,
+    TRAINING,
+    TRUTH,
+    VALIDATION,
+    use_style,
+)
+from islcv.plots.fits import fitted_curves, points
 from islcv.plots.folds import fold_map, fold_strips
-from islcv.plots.labels import key, label_lines
 from islcv.plots.output import show
-from islcv.plots.style import FIT, MUTED, SERIES, TEST, TRAINING, TRUTH, VALIDATION, use_style
 
 __all__ = [
     "FIT",

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from islcv.plots.style import TRUTH, VALIDATION
+from islcv.core.drawing.style import TRUTH, VALIDATION
 
 CROWD = 100  # More dots than this in a row are drawn small and faint.
 

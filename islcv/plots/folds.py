@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from islcv.plots.labels import key
-from islcv.plots.style import TRAINING, VALIDATION, axes_or_new
+from islcv.core.drawing.labels import key
+from islcv.core.drawing.style import TRAINING, VALIDATION, axes_or_new
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,7 +35,7 @@ def fold_map(
     """
     from matplotlib.ticker import MaxNLocator
 
-    from islcv.splits import draw
+    from islcv.core.splits import draw
 
     drawn = draw(splits, data, target=target)
     pairs = list(islice(drawn, MOST_SPLITS))

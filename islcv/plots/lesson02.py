@@ -5,21 +5,21 @@ from collections.abc import Mapping
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from islcv import plots
-from islcv.models.base import Fit
+from islcv.core.models.base import Fit
+from islcv.plots.cars import POWERS, reshuffled_curves, split_cars
 
-POWERS = pd.DataFrame({"horsepower": np.linspace(46, 230, 200)})
-
-
-def split_cars(train: pd.DataFrame, test: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """The training cars and the held-out cars, each in their colour."""
-    ax = plots.points(train, "horsepower", "mpg", markersize=5, alpha=0.55, ax=ax)
-    return plots.points(
-        test, "horsepower", "mpg", color=plots.VALIDATION, markersize=5, alpha=0.8, ax=ax
-    )
+__all__ = [
+    "design_columns",
+    "errors_by_plan",
+    "estimates_by_share",
+    "fits_over_held_out",
+    "reshuffled_curves",
+    "split_cars",
+    "winning_degrees",
+]
 
 
 def fits_over_held_out(fits: Mapping[int, Fit], test: pd.DataFrame, rmse: pd.Series) -> None:
@@ -30,25 +30,6 @@ def fits_over_held_out(fits: Mapping[int, Fit], test: pd.DataFrame, rmse: pd.Ser
         plots.points(test, "horsepower", "mpg", color=plots.VALIDATION, alpha=0.8, ax=ax)
         ax.plot(POWERS.horsepower, fit.predict(POWERS), color=color)
         ax.set_title(f"Degree {degree}: RMSE {rmse[degree]:.2f}")
-        ax.label_outer()
-
-
-def reshuffled_curves(panels: Mapping[str, pd.DataFrame]) -> None:
-    """One titled panel for each table of repeats by degrees, with each curve's lowest point."""
-    _, axes = plt.subplots(1, len(panels), sharey=True, squeeze=False)
-    for ax, (title, errors) in zip(axes[0], panels.items(), strict=True):
-        plots.error_curves(
-            errors.T,
-            loss_name="held-out MSE",
-            labels=False,
-            ax=ax,
-            color=plots.VALIDATION,
-            linewidth=1.5,
-            alpha=0.8,
-            marker="",
-        )
-        ax.plot(errors.idxmin(axis=1), errors.min(axis=1), "o", color=plots.TRUTH, markersize=5)
-        ax.set(title=title, ylim=(15, 28))
         ax.label_outer()
 
 

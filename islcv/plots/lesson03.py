@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from islcv import plots
-from islcv.models.base import Fit
-from islcv.plots.lesson02 import POWERS
+from islcv.core.models.base import Fit
+from islcv.plots.cars import POWERS
 
 
 def left_out_car(ax: Axes, car: pd.Series, predicted: float) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from islcv import plots
-from islcv.plots.lesson02 import reshuffled_curves
+from islcv.plots.cars import reshuffled_curves
 
 __all__ = [
     "differences",

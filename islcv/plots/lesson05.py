@@ -9,8 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from islcv import plots
+from islcv.core.drawing.style import BIAS, VARIANCE
 
-BIAS, VARIANCE, NOISE = plots.SERIES[1], plots.SERIES[2], "#CFCFCF"
+NOISE = "#CFCFCF"
 PARTS = {"noise": NOISE, "variance": VARIANCE, "bias²": BIAS}
 FAN_KEY = {"fits": plots.FIT, "their mean": BIAS, "truth": plots.TRUTH}
 PARTS_KEY = dict(reversed(PARTS.items())) | {"test": plots.TEST}

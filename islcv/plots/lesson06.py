@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from islcv import plots
-from islcv.plots.lesson05 import VARIANCE
+from islcv.core.drawing.style import VARIANCE
 
 DOTS_SHOWN = 200
 SUMMARY = "#5C3A00"

@@ -10,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from islcv import plots
-from islcv.inference import Interval
+from islcv.core.uncertainty.intervals import Interval
 
 MISS = plots.SERIES[1]
 HOLDS_OR_MISSES = {"holds the truth": plots.VALIDATION, "misses": MISS}

@@ -6,16 +6,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from islcv import losses, parallel, shortcuts
-from islcv.arguments import whole_number
-from islcv.crossval import predict_held_out, refit
-from islcv.formulas.expressions import ALL
-from islcv.models import bind
-from islcv.models.base import Problem
-from islcv.models.linear import LeastSquares
+from islcv import parallel
+from islcv.core import losses
+from islcv.core.arguments import whole_number
+from islcv.core.crossval import predict_held_out, refit
+from islcv.core.models.base import Problem
+from islcv.core.models.binding import bind
+from islcv.core.models.linear import LeastSquares
+from islcv.core.shortcuts import dispatch
+from islcv.core.splits import Splits, loo
+from islcv.core.tables.table import ALL, Table
 from islcv.r.stream import require_stream, set_seed
-from islcv.splits import Splits, loo
-from islcv.table import Table
 
 
 class Deltas(NamedTuple):
@@ -99,7 +100,7 @@ def _on_all_rows(
 ) -> np.ndarray:
     """The loss of each fold's model on all the rows, its own training rows included."""
     y, errors, pending = problem.response.values, np.empty(len(splits)), np.arange(len(splits))
-    if isinstance(problem, LeastSquares) and (fits := shortcuts.fold_models(problem, splits)):
+    if isinstance(problem, LeastSquares) and (fits := dispatch.fold_models(problem, splits)):
         pending = pending[~fits.trusted]
         if type(problem) is LeastSquares and loss is losses.FOR_NUMBERS["mse"]:
             # By Pythagoras: the full fit's residuals are orthogonal to any change of coefficients.

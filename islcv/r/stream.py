@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from islcv import limits
-from islcv.arguments import whole_number
+from islcv.core import limits
+from islcv.core.arguments import whole_number
 
 WORD = 2**32
 HASHED = 10**7  # Past this many items, R samples a small part of them by another method.

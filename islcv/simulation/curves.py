@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.polynomial.legendre import legvander
 from numpy.typing import ArrayLike
 
-from islcv.arguments import check_seed, whole_number
-from islcv.limits import require_room
+from islcv.core.arguments import check_seed, whole_number
+from islcv.core.limits import require_room
 
 NOISE = 1.0
 HIGHEST_DEGREE = 25

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from islcv.arguments import check_seed, whole_number
-from islcv.limits import require_room
+from islcv.core.arguments import check_seed, whole_number
+from islcv.core.limits import require_room
 from islcv.simulation.curves import NOISE, check_degrees, check_noise, legendre, true_curve
 
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from islcv.arguments import check_seed, whole_number
-from islcv.limits import require_room
-from islcv.splits import Splits, draw
+from islcv.core.arguments import check_seed, whole_number
+from islcv.core.limits import require_room
+from islcv.core.splits import Splits, draw
 
 
 class World(ABC):

@@ -16,9 +16,9 @@ from matplotlib.figure import Figure
 from PIL import Image
 from threadpoolctl import ThreadpoolController
 
-from islcv.messages import RUN_ME
+from islcv.core.drawing.style import STYLE, TEST
+from islcv.core.messages import RUN_ME
 from islcv.plots.output import described
-from islcv.plots.style import STYLE, TEST
 
 
 class Explorer(ABC):

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 import islcv
 from islcv import plots
-from islcv.plots.lesson02 import POWERS
+from islcv.plots.cars import POWERS
 from islcv.plots.lesson03 import left_out_car
 from islcv.widgets import Explorer, slider
 

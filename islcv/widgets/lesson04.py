@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 import islcv
 from islcv import plots
-from islcv.plots.lesson02 import POWERS, split_cars
+from islcv.plots.cars import POWERS, split_cars
 from islcv.widgets import Explorer, reshuffle, slider
 
 MODEL = "mpg ~ poly(horsepower, 2)"

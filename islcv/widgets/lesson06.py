@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from islcv import kfold, plots
+from islcv.core.drawing.style import BIAS, VARIANCE
 from islcv.plots import lesson06 as figures
-from islcv.plots.lesson05 import BIAS, VARIANCE
 from islcv.simulation import CoinWorld, LinearWorld, World
 from islcv.widgets import Explorer, choice, steps
 

@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 
 import islcv
 from islcv import plots
-from islcv.results import CrossValidation
-from islcv.table import Table, is_numeric
+from islcv.core.results import CrossValidation
+from islcv.core.tables.table import Table, is_numeric
 from islcv.widgets import Explorer, choice
 
 BANDS = 5

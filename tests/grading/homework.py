@@ -7,8 +7,8 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from islcv.cli import main
-from islcv.grading import sandbox
-from islcv.grading.assignment import read_assignment, student_copy
+from islcv.grading.running import sandbox
+from islcv.grading.source.assignment import read_assignment, student_copy
 
 SETUP = """\
 import numpy as np

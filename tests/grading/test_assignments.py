@@ -4,12 +4,12 @@ import nbformat
 import pytest
 
 from islcv.datasets import shipped
-from islcv.grading import alignment
-from islcv.grading.assignment import read_assignment, student_copy
-from islcv.grading.launcher import Launcher
-from islcv.grading.notebooks import Cell, cells_of
-from islcv.grading.rerun import Limits
-from islcv.grading.scoring import prepare
+from islcv.grading.running.launcher import Launcher
+from islcv.grading.running.rerun import Limits
+from islcv.grading.running.scoring import prepare
+from islcv.grading.source.assignment import read_assignment, student_copy
+from islcv.grading.source.notebooks import Cell, cells_of
+from islcv.grading.submissions import alignment
 
 FOLDER = shipped("notebooks") / "assignments"
 SOURCES = {path.name[:2]: path for path in sorted(FOLDER.glob("source/*.ipynb"))}

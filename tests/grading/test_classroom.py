@@ -12,9 +12,9 @@ from functools import partial
 import psutil
 import pytest
 
-from islcv.grading import sandbox
-from islcv.grading.records import FORMAT, GRADED, Result, Store
-from islcv.grading.scoring import Marker
+from islcv.grading.reporting.records import FORMAT, GRADED, Result, Store
+from islcv.grading.running import sandbox
+from islcv.grading.running.scoring import Marker
 
 from .homework import Work, grade, gradebook, marks_of, source_notebook, write_source
 

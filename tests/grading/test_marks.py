@@ -2,7 +2,7 @@
 
 import pytest
 
-from islcv.grading.marks import Mark, MarksFile
+from islcv.grading.reporting.marks import Mark, MarksFile
 
 STUDENTS = ["Zoë", "007", "=SUM(A1)"]
 CLEAN = (

@@ -14,7 +14,7 @@ from nbgrader.utils import compute_checksum, is_grade, is_locked
 
 from islcv.cli import main
 from islcv.datasets import shipped
-from islcv.grading.assignment import read_assignment, student_copy
+from islcv.grading.source.assignment import read_assignment, student_copy
 
 from .homework import Work, cell, grade, gradebook, source_notebook, write_source
 

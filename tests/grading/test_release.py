@@ -3,8 +3,8 @@ import pytest
 from nbformat.v4 import new_markdown_cell, new_output
 
 from islcv.cli import main
-from islcv.grading import support
-from islcv.grading.assignment import read_assignment
+from islcv.grading.source import support
+from islcv.grading.source.assignment import read_assignment
 
 from .homework import SECRETS, Work, cell, source_notebook, write_source
 

@@ -8,8 +8,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from islcv.grading import uploads
-from islcv.grading.roster import roster
+from islcv.grading.submissions import uploads
+from islcv.grading.submissions.roster import roster
 
 
 def zipped(files):

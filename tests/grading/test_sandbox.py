@@ -14,8 +14,8 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from islcv.cli import main
-from islcv.grading import sandbox
-from islcv.grading.records import Store
+from islcv.grading.reporting.records import Store
+from islcv.grading.running import sandbox
 
 from .homework import Work, gradebook, marks_of, source_notebook, write_source
 
@@ -150,7 +150,7 @@ def test_the_courses_own_notebooks_are_not_granted():
 def test_without_isolation_grading_is_refused_unless_asked(source, tmp_path, monkeypatch, capsys):
     """This is also the way that macOS and Windows take: a new process for each kernel."""
     monkeypatch.setattr(sandbox, "why_unavailable", lambda: f"{sys.platform} has none")
-    monkeypatch.setattr("islcv.grading.launcher.FORKS", False)
+    monkeypatch.setattr("islcv.grading.running.launcher.FORKS", False)
     work = Work(source).save(tmp_path / "ann.ipynb")
     command = ["grade", str(source), str(work), "-o", str(tmp_path / "out")]
     assert main(command) == 1

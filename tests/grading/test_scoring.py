@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
-from islcv.grading.records import Store, file_stem
+from islcv.grading.reporting.records import Store, file_stem
 
 from .homework import RIGHT, SECRETS, SETUP, Work, cell, grade, gradebook, marks_of, write_source
 

@@ -1,0 +1,1 @@
+"""The colours, and the drawing behind each result's ``plot``."""

@@ -1,0 +1,180 @@
+"""Losses: how far predictions are from the truth. Lower is better."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from islcv.core.models.base import Output, Response
+
+Function = Callable[[np.ndarray, np.ndarray], Any]
+PROBABILITY_METRICS = {"average_precision_score", "brier_score_loss", "log_loss", "roc_auc_score"}
+
+
+@dataclass(frozen=True)
+class Loss:
+    """A mean of losses row by row (``per_row``), or one function of many rows (``whole``)."""
+
+    name: str
+    per_row: Function | None = None
+    whole: Function | None = None
+    output: Output = "prediction"
+    root: bool = False
+    pooled: bool = True  # whether predictions from different fits may be scored together
+
+    def __call__(self, actual: np.ndarray, predicted: np.ndarray) -> float:
+        return float(self.by_part(actual, predicted, np.array([0, len(actual)]))[0])
+
+    def by_part(self, actual: np.ndarray, predicted: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+        """The loss of each stretch of rows between consecutive ``bounds``."""
+        if self.per_row:
+            means = np.add.reduceat(self.per_row(actual, predicted), bounds[:-1]) / np.diff(bounds)
+            return np.sqrt(means) if self.root else means
+        assert self.whole
+        parts = map(slice, bounds[:-1], bounds[1:])
+        return np.array([self.whole(actual[part], predicted[part]) for part in parts], dtype=float)
+
+
+def _squared_error(actual: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    errors = actual - predicted
+    return np.square(errors, out=errors)
+
+
+def _absolute_error(actual: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    return np.abs(actual - predicted)
+
+
+def _mistakes(actual: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    return (actual != predicted).astype(float)
+
+
+def _surprise(actual: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    if chances.ndim == 1:
+        chance = np.where(actual == 1, chances, 1 - chances)
+    else:
+        chance = chances[np.arange(len(actual)), actual]
+    tiny = np.finfo(float).eps  # scikit-learn's floor, so that one sure mistake is not infinite
+    return -np.log(np.clip(chance, tiny, 1 - tiny))
+
+
+def _one_minus_auc(actual: np.ndarray, scores: np.ndarray) -> float:
+    """The share of pairs, one row from each class, that the scores put in the wrong order."""
+    negatives, positives = np.sort(scores[actual == 0]), scores[actual == 1]
+    if not (len(negatives) and len(positives)):
+        raise ValueError(
+            "AUC needs both classes in every test set. Use kfold(k, stratify=...), with no more "
+            "folds than the rarer class has rows."
+        )
+    beaten = np.searchsorted(negatives, positives) + np.searchsorted(negatives, positives, "right")
+    return float(1 - beaten.mean() / (2 * len(negatives)))
+
+
+FOR_NUMBERS = {
+    "mse": Loss("MSE", _squared_error),
+    "rmse": Loss("RMSE", _squared_error, root=True),
+    "mae": Loss("MAE", _absolute_error),
+}
+FOR_CLASSES = {
+    "error_rate": Loss("error rate", _mistakes),
+    "log_loss": Loss("log loss", _surprise, output="probability"),
+}
+FOR_TWO_CLASSES = {
+    # Each fit has its own scale of scores, so ranking rows across folds would bias the AUC.
+    "1-auc": Loss("1 − AUC", whole=_one_minus_auc, output="score", pooled=False),
+    **{name: replace(loss, output="probability") for name, loss in FOR_NUMBERS.items()},
+}
+
+
+def on_probabilities(function: Function) -> Loss:
+    """Make a loss that is given probabilities in place of predicted classes.
+
+    Parameters
+    ----------
+    function : (actual, probabilities) -> float
+        ``actual`` holds each row's position among the sorted classes. With two classes,
+        ``probabilities`` is that of the second; with more, it has one column for each class.
+
+    Examples
+    --------
+    >>> import islcv
+    >>> brier = on_probabilities(lambda actual, chance: np.mean((actual - chance) ** 2))
+    >>> model = islcv.glm("default ~ balance")
+    >>> islcv.cross_validate(model, islcv.load("Default"), loss=brier).error.round(3).item()
+    0.022
+    """
+    return Loss(_name(function), whole=function, output="probability")
+
+
+def _name(function: Function) -> str:
+    name = getattr(function, "__name__", "")
+    return name.replace("_", " ") if name.isidentifier() else "loss"
+
+
+def choose(loss: str | Function | None, response: Response) -> Loss:
+    """The loss that the user asked for, checked against the response."""
+    classes = response.classes
+    known = FOR_NUMBERS if classes is None else FOR_CLASSES
+    if classes is not None and len(classes) == 2:
+        known = known | FOR_TWO_CLASSES
+    if loss is None:
+        return next(iter(known.values()))
+    if isinstance(loss, str) and loss.lower() in known:
+        return known[loss.lower()]
+    if isinstance(loss, Loss) and (classes is not None or loss.output == "prediction"):
+        return loss
+    if callable(loss) and not isinstance(loss, Loss):
+        if classes is not None:
+            _refuse_probability_metrics(loss)
+        return Loss(_name(loss), whole=lambda y, guess: loss(*map(response.decode, (y, guess))))
+    holds = "numbers" if classes is None else f"{len(classes)} classes"
+    raise ValueError(
+        f"loss={getattr(loss, 'name', loss)!r} is not a loss for {response.name}, which is "
+        f"predicted as {holds}. Use {', '.join(map(repr, known))}, or a function "
+        "(actual, predicted) -> float for which lower is better."
+    )
+
+
+def row_by_row(loss: str | None, response: Response) -> Loss:
+    """The loss that the user asked for, which must be a mean over single rows."""
+    chosen = choose(loss, response)
+    if chosen.per_row is None:
+        raise ValueError(
+            f"This method needs a loss for each row, and {chosen.name!r} scores many rows at once. "
+            "Use 'mse', 'rmse' or 'mae' for numbers, and 'error_rate' or 'log_loss' for classes."
+        )
+    return chosen
+
+
+def _refuse_probability_metrics(function: Function) -> None:
+    """These accept predicted classes in place of probabilities, and give a meaningless number."""
+    function = getattr(function, "func", function)
+    code = getattr(function, "__code__", None)
+    mentioned = {getattr(function, "__name__", ""), *(code.co_names if code else ())}
+    for name in sorted(mentioned & PROBABILITY_METRICS):
+        raise ValueError(
+            f"{name} scores probabilities, and a plain function is given predicted classes. Use "
+            "loss='log_loss', '1-auc' or 'mse' (the Brier score), or islcv.on_probabilities(...)."
+        )
+
+
+def refuse_scores(loss: Loss, actual: np.ndarray, predicted: list[np.ndarray]) -> None:
+    """Refuse a function, such as accuracy or R², that would rank the worst model first."""
+    if loss.per_row or loss.output == "score":
+        return
+    first = predicted[0]
+    try:
+        found = min(loss(actual, values) for values in predicted)
+    except (TypeError, AttributeError) as error:
+        raise ValueError(
+            f"The loss failed ({error}). It is given two numpy arrays, and must return one number: "
+            "lambda actual, predicted: np.mean(np.abs(actual - predicted))."
+        ) from error
+    with np.errstate(all="ignore"):
+        ideal = loss(actual, actual * 1.0 if first.ndim == 1 else np.eye(first.shape[1])[actual])
+    if ideal > found and not np.isclose(ideal, found, atol=1e-12):
+        raise ValueError(
+            f"The loss gives {ideal:.3g} for perfect predictions and {found:.3g} for a model's, so "
+            "higher is better for it. Turn it round: lambda y, guess: 1 - score(y, guess), and "
+            "leave out any minus sign before an error."
+        )

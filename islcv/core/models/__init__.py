@@ -1,0 +1,1 @@
+"""Formulas, generalised linear models and scikit-learn estimators, behind one interface."""

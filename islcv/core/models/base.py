@@ -1,0 +1,99 @@
+"""What every kind of model offers once it is tied to a table."""
+
+from abc import ABC, abstractmethod
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from islcv.core.messages import listed
+from islcv.core.splits import Splits
+from islcv.core.tables.table import ALL, Labels, Rows, Table
+
+# For numbers there is only the prediction. For classes it is the class's position; a probability
+# is the second class's, or with more classes one for each; a score need only rank the rows.
+Output = Literal["prediction", "probability", "score"]
+
+
+class Response(NamedTuple):
+    """What is predicted: numbers, or positions in ``classes``."""
+
+    name: str
+    values: np.ndarray
+    classes: np.ndarray | None = None
+
+    @classmethod
+    def of_numbers(cls, name: str, values: np.ndarray | Labels) -> "Response":
+        """The response of a regression."""
+        if isinstance(values, Labels):
+            raise ValueError(
+                f"The response {name} holds labels ({listed(values.levels)}), but this model "
+                f"predicts numbers. Use islcv.glm('{name} ~ ...') for two classes, or a "
+                "scikit-learn classifier."
+            )
+        return cls(name, values)
+
+    @classmethod
+    def of_classes(cls, name: str, labels: Labels) -> "Response":
+        """The response of a classifier."""
+        if len(labels.levels) < 2:
+            raise ValueError(
+                f"{name} is always {listed(labels.levels)}: there is nothing to learn."
+            )
+        if labels.levels.dtype.kind == "f" and (labels.levels % 1).any():
+            raise ValueError(
+                f"The response {name} holds measurements ({listed(labels.levels)}), but this model "
+                "predicts classes. Use a least-squares formula, or a scikit-learn regressor."
+            )
+        return cls(name, labels.codes, labels.levels)
+
+    def decode(self, values: np.ndarray) -> np.ndarray:
+        """Predictions as the user knows them: class positions become labels."""
+        return values if self.classes is None else self.classes[values.astype(int)]
+
+
+class Fit(ABC):
+    """A fitted model."""
+
+    response: Response
+
+    @abstractmethod
+    def output(self, table: Table, at: Rows, output: Output) -> np.ndarray:
+        """What the model says about some rows."""
+
+    def predict(self, data: pd.DataFrame) -> np.ndarray:
+        """Predict a number or a class for each row of a table."""
+        return self.response.decode(self.output(Table(data, to_predict=True), ALL, "prediction"))
+
+    def probabilities(self, data: pd.DataFrame) -> pd.DataFrame:
+        """The probability of each class, one column a class, for each row of a table."""
+        if self.response.classes is None:
+            raise ValueError("This model predicts numbers, not classes. Use .predict(data).")
+        chance = self.output(Table(data, to_predict=True), ALL, "probability")
+        chances = np.column_stack([1 - chance, chance]) if chance.ndim == 1 else chance
+        return pd.DataFrame(chances, index=data.index, columns=self.response.classes)
+
+
+class Problem(ABC):
+    """A model and a table, checked against each other and ready to fit on any of the rows."""
+
+    table: Table
+    response: Response
+
+    @abstractmethod
+    def fit(self, train: Rows) -> Fit:
+        """Fit afresh, learning from these rows alone."""
+
+    def check(self, splits: Splits, output: Output) -> None:
+        """Refuse, before any fit, splits that could not be fitted."""
+        name, codes, classes = self.response
+        if classes is None:
+            return
+        present = splits.training_counts(codes) > 0
+        needed = 2 if output == "prediction" else len(classes)
+        for split in np.flatnonzero(present.sum(axis=1) < needed):
+            raise ValueError(
+                f"The training rows of split {split} have no {name} of "
+                f"{listed(classes[~present[split]])}. Use stratify={name!r}; if the class has "
+                "only one row, merge it with another class or drop it."
+            )

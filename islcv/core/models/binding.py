@@ -1,0 +1,61 @@
+"""Tie any kind of model to a table, and fit it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from islcv.core.models.base import Fit, Problem
+from islcv.core.models.candidates import describe
+from islcv.core.models.estimators import Estimator
+from islcv.core.models.generalised import Generalised, glm
+from islcv.core.models.linear import LeastSquares
+from islcv.core.tables.table import ALL, Table
+
+
+def bind(model: Any, table: Table, target: str | None = None) -> Problem:
+    """Check a model against a table."""
+    if isinstance(model, str | glm):
+        problem = (
+            LeastSquares(model, table) if isinstance(model, str) else Generalised(model, table)
+        )
+        if target is not None and {str(target)} != problem.formula.response.columns:
+            raise ValueError(
+                f"target={target!r}, but {describe(model)!r} predicts {problem.response.name}. "
+                "A formula names its own response: leave target out."
+            )
+        return problem
+    if isinstance(model, Mapping) and model:
+        raise ValueError(f"This takes one model. Pick one, as in models[{next(iter(model))!r}].")
+    if isinstance(model, type):
+        raise ValueError(f"{model.__name__} is a class. Make a model of it: {model.__name__}().")
+    if hasattr(model, "get_params") and hasattr(type(model), "predict"):
+        return Estimator(model, table, target)
+    raise ValueError(
+        f"A {type(model).__name__} is not a model. Give a formula such as 'mpg ~ weight', an "
+        "islcv.glm(...), or a scikit-learn estimator that predicts; the data come second."
+    )
+
+
+def fit(model: Any, data: pd.DataFrame, *, target: str | None = None) -> Fit:
+    """Fit one model to all the rows of a table.
+
+    Parameters
+    ----------
+    model : formula, `glm` or scikit-learn estimator
+    data : DataFrame
+    target : str, optional
+        The column that an estimator predicts.
+
+    Returns
+    -------
+    A fitted model with ``.predict(new_rows)`` and, for classes, ``.probabilities(new_rows)``.
+
+    Examples
+    --------
+    >>> import islcv
+    >>> quadratic = fit("mpg ~ poly(horsepower, 2)", islcv.load("Auto"))
+    >>> quadratic.predict(pd.DataFrame({"horsepower": [100, 200]})).round(1).tolist()
+    [22.6, 12.9]
+    """
+    return bind(model, Table(data), target).fit(ALL)

@@ -1,0 +1,179 @@
+"""scikit-learn estimators and pipelines, which predict one column from all the others."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from islcv.core.messages import listed
+from islcv.core.models.base import Fit, Output, Problem, Response
+from islcv.core.models.full_rank import require_least_squares
+from islcv.core.splits import Splits
+from islcv.core.tables.misread import (
+    refuse_headless,
+    refuse_numbers_as_text,
+    refuse_spelling_variants,
+)
+from islcv.core.tables.table import Labels, Rows, Table, is_boolean, is_numeric, is_text
+
+# These never look at column names, and check an array several times faster than a DataFrame.
+NAME_BLIND = tuple(
+    f"sklearn.{module}"
+    for module in """decomposition discriminant_analysis dummy ensemble._forest ensemble._gb
+    ensemble._weight_boosting feature_selection._univariate impute linear_model naive_bayes
+    neighbors pipeline preprocessing._data preprocessing._polynomial svm tree""".split()  # noqa: SIM905
+)
+
+
+class Estimator(Problem):
+    """An estimator and the column that it predicts. Every fit starts from a clone."""
+
+    def __init__(self, estimator: Any, table: Table, target: str | None) -> None:
+        from sklearn.base import clone
+        from sklearn.utils import get_tags
+
+        self.name = type(estimator).__name__
+        if target is None or not np.isscalar(target):
+            raise ValueError(f"Tell {self.name} which column to predict: target='column name'.")
+        if not hasattr(estimator, "__sklearn_tags__"):
+            raise ValueError(f"{self.name} must inherit from scikit-learn's BaseEstimator.")
+        kind = get_tags(estimator).estimator_type
+        # A stack has no predict until it is fitted, and a student's own class may have no kind.
+        if not (
+            kind in {"classifier", "regressor"} or (not kind and hasattr(estimator, "predict"))
+        ):
+            raise ValueError(f"{self.name} does not learn to predict a column. Use one that does.")
+        self.table, self.template = table, clone(estimator)
+        if kind == "classifier":
+            self.response = Response.of_classes(str(target), table.labels(target))
+        else:
+            self.response = Response.of_numbers(str(target), table.values(target))
+        self.columns = table.others([str(target)])
+        refuse_headless(self.columns)
+        if not self.columns:
+            raise ValueError(f"The data have no column but {target!r}. Add some predictors.")
+        settings = self.template.get_params()
+        # Unseeded, a forest would give other numbers on each run and in each process.
+        seeds = [key for key in settings if key.rpartition("__")[2] == "random_state"]
+        self.template.set_params(**{key: 0 for key in seeds if settings[key] is None})
+        parts = [estimator, *(value for value in settings.values() if hasattr(value, "fit"))]
+        self.name_blind = all(type(part).__module__.startswith(NAME_BLIND) for part in parts)
+        self.predictors(table, slice(0))
+
+    def predictors(self, table: Table, at: Rows) -> Any:
+        """Some rows of the predictors, as a copy: an estimator may scale its input in place."""
+        key = ("predictors", *self.columns)
+        if key not in table.cache:
+            frame = _plain_columns(table, self.columns)
+            numeric = all(dtype.kind in "biuf" for dtype in set(frame.dtypes))
+            table.cache[key] = frame, np.ascontiguousarray(frame, dtype=float) if numeric else None
+        frame, array = table.cache[key]
+        positions = np.arange(table.n)[at] if isinstance(at, slice) else at
+        return array[positions] if self.name_blind and array is not None else frame.take(positions)
+
+    def check(self, splits: Splits, output: Output) -> None:
+        super().check(splits, output)
+        # A stack has none of its methods until it is fitted.
+        if output == "probability" and hasattr(self.template, "predict"):
+            _require_probabilities(self.template)
+
+    def fit(self, train: Rows) -> "EstimatorFit":
+        from sklearn.base import clone
+
+        # Labels go in as they are, since settings such as class_weight refer to them.
+        y = self.response.decode(self.response.values[train]).copy()
+        if self.response.classes is not None and y.dtype == object:
+            y = np.array(y.tolist())
+        estimator = clone(self.template)
+        with self.explained(self.table):
+            x = self.predictors(self.table, train)
+            named = isinstance(x, pd.DataFrame)
+            estimator.fit(x, pd.Series(y, x.index, name=self.response.name) if named else y)
+        require_least_squares(estimator, lambda: self.predictors(self.table, train), y)
+        return EstimatorFit(self, estimator)
+
+    @contextmanager
+    def explained(self, table: Table) -> Iterator[None]:
+        """When an estimator rejects its input, name the column at fault."""
+        try:
+            yield
+        except (ValueError, TypeError) as error:
+            message = str(error)
+            for name in self.columns:
+                column = table.series(name)
+                if "NaN" in message or "infinity" in message:
+                    missing = column.isna() | column.isin([np.inf, -np.inf])
+                    table.require_complete(column, missing.to_numpy())
+                if not is_numeric(column) and _is_blamed(column, message):
+                    raise ValueError(
+                        f"{self.name} needs numbers, but column {name!r} holds "
+                        f"{listed(column.dropna().unique())}. Drop it with data.drop(columns="
+                        f"{name!r}), or encode it in a pipeline with OneHotEncoder. If only the "
+                        "splits need it, start the pipeline with make_column_transformer("
+                        f"('drop', [{name!r}]), remainder='passthrough')."
+                    ) from error
+            raise
+
+
+class EstimatorFit(Fit):
+    """A fitted clone, which is there to inspect as ``estimator``."""
+
+    def __init__(self, problem: Estimator, estimator: Any) -> None:
+        self.problem, self.response, self.estimator = problem, problem.response, estimator
+
+    def output(self, table: Table, at: Rows, output: Output) -> np.ndarray:
+        predictors, classes = self.problem.predictors(table, at), self.response.classes
+        with self.problem.explained(table):
+            if output == "score" and hasattr(self.estimator, "decision_function"):
+                return self.estimator.decision_function(predictors)
+            if output != "prediction":
+                _require_probabilities(self.estimator)
+                chances = self.estimator.predict_proba(predictors)
+                return chances[:, 1] if chances.shape[1] == 2 else chances
+            predicted = np.ravel(self.estimator.predict(predictors))
+        return predicted if classes is None else pd.Index(classes).get_indexer(predicted)
+
+
+def _require_probabilities(estimator: Any) -> None:
+    if not hasattr(estimator, "predict_proba"):
+        raise ValueError(
+            f"This needs probabilities, and {type(estimator).__name__} gives none. Wrap it in "
+            "scikit-learn's CalibratedClassifierCV, or use loss='error_rate'."
+        )
+
+
+def _is_blamed(column: pd.Series, message: str) -> bool:
+    """Whether an error is about this column: a pipeline may be encoding the others properly."""
+    if column.dtype.kind in "mM":
+        return "Time" in message
+    return any(f"float: {value!r}" in message for value in column.unique())
+
+
+def _plain_columns(table: Table, names: list[str]) -> pd.DataFrame:
+    """The named columns in the types that pd.read_csv gives. Gaps stay, to be imputed."""
+    positions = {name: position for position, name in enumerate(table.names)}
+    if len(positions) < len(table.names) or not positions.keys() >= set(names):
+        for name in names:
+            table.series(name)
+    frame = table.frame.iloc[:, [positions[name] for name in names]].reset_index(drop=True)
+    frame.columns = pd.Index(names)
+    for name, dtype in frame.dtypes.items():
+        if isinstance(dtype, np.dtype) and dtype.kind != "O":
+            continue
+        column = frame[name]
+        if is_numeric(column):
+            if column.dtype.kind in "biu" and not column.hasnans:
+                frame[name] = column.to_numpy(dtype=bool if is_boolean(column) else int)
+            else:
+                frame[name] = column.to_numpy(dtype=float, na_value=np.nan)
+        elif is_text(column):
+            levels = Labels.of(column.dropna()).levels
+            if not table.to_predict:
+                refuse_numbers_as_text(column, levels)
+            if len(levels) <= table.n / 2:  # Otherwise it is free text, not labels.
+                refuse_spelling_variants(column, levels)
+            text = object if dtype == np.dtype(object) else pd.StringDtype(na_value=np.nan)
+            frame[name] = column.astype(object).where(column.notna(), np.nan).astype(text)
+    return frame

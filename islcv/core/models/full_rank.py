@@ -1,0 +1,61 @@
+"""Catch scikit-learn's LinearRegression when, without a word, it is not least squares.
+
+On columns of very different sizes its dense solver discards directions that are small only by their
+units, and its sparse solver stops before it reaches them.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from islcv.core.models.orthonormal import orthonormalise
+
+ADVICE = (
+    "because they differ so much in size, so its fit is not least squares. Use a formula "
+    "such as 'y ~ poly(x, 10)'; or scale the numbers with StandardScaler(), before and after any "
+    "powers; or use a lower degree."
+)
+
+
+def require_least_squares(estimator: Any, predictors: Callable[[], Any], y: np.ndarray) -> None:
+    """Refuse a fitted estimator that ends in such a fit. ``predictors()`` gives what it saw."""
+    *earlier, last = _steps(estimator)
+    if type(last).__name__ != "LinearRegression" or last.positive:
+        return
+    if getattr(last, "rank_", -1) >= last.n_features_in_:
+        return
+    seen = predictors()
+    for step in earlier:
+        if hasattr(step, "regressor_"):  # It transforms the response, and not the predictors.
+            y = np.ravel(step.transformer_.transform(y[:, None]))
+        else:
+            seen = step.transform(seen)
+    if hasattr(last, "rank_"):
+        design = np.vstack([np.ones((int(last.fit_intercept), len(y))), np.asarray(seen, float).T])
+        rank = len(orthonormalise(design, lambda _: "A predictor").kept) - last.fit_intercept
+        if last.rank_ < rank:
+            raise ValueError(
+                f"LinearRegression kept only {last.rank_} of {rank} independent columns, {ADVICE}"
+            )
+    elif _has_stopped_early(seen, last, y):
+        raise ValueError(f"LinearRegression stopped early on sparse columns, {ADVICE}")
+
+
+def _has_stopped_early(sparse: Any, fit: Any, y: np.ndarray) -> bool:
+    """Least squares leaves residuals that are at right angles to every column."""
+    residuals = y - fit.predict(sparse)
+    lengths = np.sqrt(np.ravel(sparse.multiply(sparse).sum(axis=0)))
+    size = max(np.linalg.norm(residuals), 1e-2 * np.linalg.norm(y - y.mean()), 1e-6 * abs(y).max())
+    return bool((np.abs(sparse.T @ residuals) > 0.05 * lengths * size).any())
+
+
+def _steps(estimator: Any) -> list[Any]:
+    """The fitted steps that data pass through, however pipelines and wrappers are nested."""
+    if hasattr(estimator, "best_estimator_"):
+        return _steps(estimator.best_estimator_)
+    if hasattr(estimator, "regressor_"):
+        return [estimator, *_steps(estimator.regressor_)]
+    if not hasattr(estimator, "steps"):
+        return [] if estimator is None or isinstance(estimator, str) else [estimator]
+    return [inner for _, step in estimator.steps for inner in _steps(step)]

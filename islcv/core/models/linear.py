@@ -1,0 +1,106 @@
+"""Least squares on a formula, and the part that generalised linear models share with it."""
+
+import numpy as np
+
+from islcv.core.formulas.design import Coding, Design
+from islcv.core.formulas.terms import Term, parse
+from islcv.core.messages import rows
+from islcv.core.models.base import Fit, Output, Problem, Response
+from islcv.core.models.orthonormal import Basis, orthonormalise
+from islcv.core.splits import Splits
+from islcv.core.tables.table import ALL, Labels, Rows, Table
+
+
+class LeastSquares(Problem):
+    """A formula, fitted by least squares."""
+
+    def __init__(self, text: str, table: Table) -> None:
+        self.table, self.formula = table, parse(text, table)
+        self.response = self.read_response()
+
+    def read_response(self) -> Response:
+        """The left of the formula."""
+        expression = self.formula.response
+        values = expression.evaluate(self.table, ALL, {}, as_labels=self.formula.predicts_labels)
+        return Response.of_numbers(expression.text, values)
+
+    def check(self, splits: Splits, output: Output) -> None:
+        super().check(splits, output)
+        # Any unseen level is refused when it is met. An identifier's is sure to be, so look for
+        # one now, before a huge design is built.
+        for factor in {f for term in self.formula.terms for f in term if f.kind != "orthogonal"}:
+            if factor.expression.learns:
+                continue
+            as_labels = factor.kind == "labels"
+            labels = factor.expression.evaluate(self.table, ALL, {}, as_labels=as_labels)
+            if isinstance(labels, Labels):
+                lonely = (np.bincount(labels.codes) == 1)[labels.codes[splits.held_out]]
+                if lonely.any():
+                    Design(self.formula.terms, self.table, ALL, span_only=True)  # may be too large
+                    train, test = splits[splits.owners[lonely.argmax()]]
+                    Coding(factor, self.table, train, span_only=True)(self.table, test)
+
+    def fit(self, train: Rows) -> "LinearFit":
+        return LinearFit(self, train)
+
+    def offset(self, y: np.ndarray) -> float:
+        """What to take off the response before solving, so that a huge mean costs no digits."""
+        return float(y.mean()) if Term() in self.formula.terms else 0.0
+
+    def solve(self, basis: Basis, y: np.ndarray) -> tuple[np.ndarray, float]:
+        """The coefficients of the orthonormal columns, and a constant to add."""
+        offset = self.offset(y)
+        return basis.whitener @ (basis.columns @ (y - offset)), offset
+
+    def finish(self, linear: np.ndarray, output: Output) -> np.ndarray:
+        """From the linear predictor to what was asked for."""
+        return linear
+
+
+class LinearFit(Fit):
+    """A formula's fit to some rows."""
+
+    def __init__(self, problem: LeastSquares, train: Rows) -> None:
+        table, formula = problem.table, problem.formula
+        self.problem, self.response = problem, problem.response
+        self.design = Design(formula.terms, table, train, formula.fixed_span)
+        matrix = self.design.matrix(table, train)
+        self.count = matrix.shape[1]
+        low, high = matrix.min(axis=1), matrix.max(axis=1)
+        self.sizes = np.maximum(high, -low)
+        basis = orthonormalise(matrix, self.design.name_of)
+        coefficients, self.offset = problem.solve(basis, self.response.values[train])
+        self.weights = coefficients @ basis.transform
+        # A number that never varied has no effect, as in R. An absent level has an unknown one.
+        self.relations = {
+            column: relation
+            for column, relation in basis.relations.items()
+            if low[column] < high[column] or self.design.is_dummy(column) or self.count == 1
+        }
+
+    def output(self, table: Table, at: Rows, output: Output) -> np.ndarray:
+        matrix = self.design.matrix(table, at)
+        self._require_determined(matrix)
+        return self.problem.finish(self.weights @ matrix + self.offset, output)
+
+    def _require_determined(self, matrix: np.ndarray) -> None:
+        """A column was dropped as a mix of others. Predictions hold only where it still is one."""
+        if not self.relations:
+            return
+        relations = np.array(list(self.relations.values()))
+        room = 1e-9 * np.abs(relations) @ (np.abs(matrix) + self.sizes[:, None])
+        broken = (np.abs(relations @ matrix) > room).any(axis=1)
+        if not broken.any():
+            return
+        if self.design.width > self.count:
+            raise ValueError(
+                f"The formula has {self.design.width:,} coefficients, but there are only "
+                f"{rows(self.count)} to train on. Use fewer terms, or a penalty such as "
+                "scikit-learn's Ridge."
+            )
+        name = self.design.name_of(list(self.relations)[broken.argmax()])
+        raise ValueError(
+            f"The training rows cannot tell the effect of {name} from those of the other terms, "
+            "and a row to be predicted depends on it: its combination of levels may never occur "
+            "in training. Merge rare levels, or drop that term."
+        )

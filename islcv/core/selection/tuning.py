@@ -1,0 +1,236 @@
+"""Tuning chooses a model and refits it. Nested cross-validation assesses that whole procedure."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from islcv import parallel
+from islcv.core import losses
+from islcv.core.crossval import TEN_FOLDS, cross_validate, require_one_response
+from islcv.core.models.base import Fit, Output, Problem
+from islcv.core.models.binding import bind
+from islcv.core.models.candidates import Candidates, candidates
+from islcv.core.models.order import disorder
+from islcv.core.results import CrossValidation
+from islcv.core.splits import Splits, Splitter, draw, holdout, kfold, rolling
+from islcv.core.tables.table import ALL, Rows, Table
+
+Rule = Literal["lowest", "one_se"]
+RULES = {"lowest": "the lowest error", "one_se": "the one-standard-error rule"}
+
+
+@dataclass(frozen=True, repr=False)
+class Tuning:
+    """The result of `tune`.
+
+    Attributes
+    ----------
+    choice
+        The label of the chosen candidate.
+    model
+        That candidate, refitted to all the rows, as `fit` returns it.
+    cv : CrossValidation
+        Every candidate's error. The winner's is optimistic: report `nested_cv`'s instead.
+    """
+
+    choice: Any
+    model: Fit
+    cv: CrossValidation
+    rule: Rule
+
+    def predict(self, data: pd.DataFrame) -> np.ndarray:
+        """Predict a number or a class for each row of a table."""
+        return self.model.predict(data)
+
+    def probabilities(self, data: pd.DataFrame) -> pd.DataFrame:
+        """The probability of each class, one column a class, for each row of a table."""
+        return self.model.probabilities(data)
+
+    def __repr__(self) -> str:
+        labels = self.cv.error.index
+        choice = f"{self.choice:.4g}" if isinstance(self.choice, float) else self.choice
+        return (
+            f"{labels.name} {choice}: chosen from {len(labels):,} by {RULES[self.rule]}, "
+            f"and refitted to all {self.cv.splits.n:,} rows"
+        )
+
+
+def tune(
+    models: Any,
+    data: pd.DataFrame,
+    splits: Any = TEN_FOLDS,
+    *,
+    target: str | None = None,
+    loss: str | losses.Function | None = None,
+    rule: Rule = "lowest",
+    n_jobs: int | None = None,
+) -> Tuning:
+    """Choose a model by cross-validation, and refit it to all the rows.
+
+    Parameters
+    ----------
+    models : mapping from label to model, simplest first
+        See `grid` and `polynomials`.
+    data, splits, target, loss, n_jobs
+        As for `cross_validate`.
+    rule : "lowest" or "one_se"
+        Take the lowest error, or the first model within one standard error of it.
+
+    Examples
+    --------
+    >>> import islcv
+    >>> models = islcv.polynomials("mpg", "horsepower", degrees=range(1, 11))
+    >>> tuned = tune(models, islcv.load("Auto"), rule="one_se")
+    >>> tuned.choice, tuned.predict(pd.DataFrame({"horsepower": [100]})).round(1).tolist()
+    (2, [22.6])
+    """
+    search = Search(candidates(models), Table(data), splits, target, loss, rule)
+    return search.tune(ALL, n_jobs)
+
+
+class Search(Problem):
+    """Tuning as a model in its own right: to fit it is to choose a candidate and fit that."""
+
+    def __init__(
+        self, models: Candidates, table: Table, splits: Any, target: Any, loss: Any, rule: Rule
+    ) -> None:
+        if not isinstance(rule, str) or rule not in RULES:
+            raise ValueError(f"There is no rule={rule!r}. Use 'lowest' or 'one_se'.")
+        self.problems = {label: bind(model, table, target) for label, model in models.items()}
+        require_one_response(list(self.problems.values()))
+        if rule == "one_se" and (message := disorder(models, models.axis)):
+            raise ValueError(message)
+        self.table, self.response = table, next(iter(self.problems.values())).response
+        self.models, self.splits, self.rule = models, splits, rule
+        self.options = {"target": target, "loss": loss}
+
+    def tune(self, train: Rows, n_jobs: int | None = 1) -> Tuning:
+        """Choose and refit, seeing these rows alone."""
+        seen = self.table.frame.iloc[train]
+        cv = cross_validate(self.models, seen, self.splits, n_jobs=n_jobs, **self.options)
+        choice = cv.best if self.rule == "lowest" else cv.best_one_se
+        return Tuning(choice, self.problems[choice].fit(train), cv, self.rule)
+
+    def fit(self, train: Rows) -> Fit:
+        return self.tune(train).model
+
+    def check(self, splits: Splits, output: Output) -> None:
+        for problem in self.problems.values():
+            problem.check(splits, output)
+
+
+class NestedCrossValidation(CrossValidation):
+    """The result of `nested_cv`: a `CrossValidation` of one model, labelled "tuned".
+
+    Attributes
+    ----------
+    choices : Series
+        The label that each outer split chose.
+    inner_errors : DataFrame
+        What it chose from: one row an outer split, one column a candidate.
+    """
+
+    choices: pd.Series
+    inner_errors: pd.DataFrame
+
+    def _summary(self) -> pd.DataFrame:
+        counts = self.choices.value_counts()
+        shown = [
+            f"{f'{label:.4g}' if isinstance(label, float) else label} (×{count})"
+            for label, count in counts.head(3).items()
+        ]
+        chosen = ", ".join(shown) + (", ..." if len(counts) > 3 else "")
+        return super()._summary().assign(**{f"{self.choices.name} chosen": chosen})
+
+
+def nested_cv(
+    models: Any,
+    data: pd.DataFrame,
+    splits: Any = TEN_FOLDS,
+    *,
+    inner: Any = None,
+    target: str | None = None,
+    loss: str | losses.Function | None = None,
+    rule: Rule = "lowest",
+    n_jobs: int | None = None,
+) -> NestedCrossValidation:
+    """Estimate the error of `tune`'s model, by tuning afresh inside every training set.
+
+    Parameters
+    ----------
+    models, data, target, loss, rule, n_jobs
+        As for `tune`.
+    splits
+        The outer splits, whose held-out rows take no part in any choice.
+    inner : splitter, optional
+        How each training set is split to tune. The default is the outer splitter again, with its
+        groups, strata or time order, and if it is one of ours, without its repeats and with
+        no more folds than the training set allows.
+
+    Examples
+    --------
+    >>> import islcv
+    >>> models = islcv.polynomials("mpg", "horsepower", degrees=range(1, 11))
+    >>> nested = nested_cv(models, islcv.load("Auto"), islcv.kfold(5), rule="one_se")
+    >>> nested.error.round(1).item(), nested.choices.tolist()
+    (19.2, [2, 2, 2, 2, 2])
+    """
+    labelled, table = candidates(models), Table(data)
+    search = Search(labelled, table, inner, target, loss, rule)
+    chosen = losses.choose(loss, search.response)
+    drawn = draw(splits, table, search.response.values)
+    search.splits = _inner_splitter(splits, inner, table.n)
+    search.check(drawn, chosen.output)
+    tasks = ((search, train, test, chosen.output) for train, test in drawn)
+    done = parallel.run(_tune_and_predict, tasks, len(drawn), n_jobs=n_jobs, label="Tuning")
+    choices, errors, predicted = zip(*done, strict=True)
+    label = pd.Index(["tuned"], name="model")
+    nested = NestedCrossValidation(label, [search], drawn, chosen, [np.concatenate(predicted)])
+    index = pd.RangeIndex(len(drawn), name="split")
+    nested.choices = pd.Series(choices, index, name=labelled.axis)
+    nested.inner_errors = pd.DataFrame(np.array(errors), index, errors[0].index)
+    return nested
+
+
+@dataclass(frozen=True)
+class _AsManyFolds(Splitter):
+    """A splitter again, with fewer folds if a training set has too few groups or times."""
+
+    outer: kfold | rolling
+
+    def draw(self, table: Table) -> Splits:
+        outer = self.outer
+        column, spare = (
+            (outer.groups, 0) if isinstance(outer, kfold) else (outer.time, outer.gap + 1)
+        )
+        units = table.n if column is None else len(table.labels(column).levels)
+        return replace(outer, k=max(2, min(outer.k, units - spare))).draw(table)
+
+
+def _inner_splitter(outer: Any, inner: Any, n: int) -> Any:
+    if inner is None and isinstance(outer, holdout):
+        share = outer.test_size if outer.test_size < 1 else outer.test_size / n
+        return replace(outer, test_size=share, repeats=1)
+    if inner is None and isinstance(outer, kfold | rolling):
+        return _AsManyFolds(replace(outer, repeats=1) if isinstance(outer, kfold) else outer)
+    splitter = outer if inner is None else inner
+    if isinstance(splitter, str | type) or not hasattr(splitter, "split"):
+        raise ValueError(
+            "Each training set is split again to tune, and that takes a splitter: a number or a "
+            "list of row positions will not do. Pass one, such as inner=islcv.kfold(5)."
+        )
+    return splitter
+
+
+def _tune_and_predict(
+    search: Search, train: Rows, test: Rows, output: Output
+) -> tuple[Any, pd.Series, np.ndarray]:
+    try:
+        tuned = search.tune(train)
+    except ValueError as error:
+        raise ValueError(
+            f"While tuning (see inner=) on the training rows of an outer split: {error}"
+        ) from error
+    return tuned.choice, tuned.cv.error, tuned.model.output(search.table, test, output)

@@ -1,0 +1,1 @@
+"""The numbers of refitting, sooner. A shortcut declines what it cannot vouch for."""

@@ -1,0 +1,99 @@
+"""Accept any kind of splits: ours, scikit-learn's, or plain pairs of row positions."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from islcv.core import limits
+from islcv.core.messages import rows
+from islcv.core.splits.drawn import Splits
+from islcv.core.splits.splitters import Splitter, loo
+from islcv.core.tables.table import Table
+
+
+def draw(splits: Any, data: pd.DataFrame | Table, target: Any = None) -> Splits:
+    """Draw splits once, so that every model sees the same ones.
+
+    ``target`` is the response, as a column's name or its values, for splitters that need it.
+    """
+    table = data if isinstance(data, Table) else Table(data)
+    if isinstance(splits, Splits) and splits.n == table.n:
+        return splits
+    if type(splits).__name__ == "LeaveOneOut":  # It would build n arrays of n positions.
+        splits = loo()
+    if isinstance(splits, Splitter):
+        return splits.draw(table)
+    if isinstance(splits, type | str) or not (hasattr(splits, "split") or np.iterable(splits)):
+        raise ValueError(
+            f"splits={splits!r} does not say how to split. Use islcv.kfold(10), islcv.loo(), "
+            "islcv.holdout(), a scikit-learn splitter, or a list of (train, test) row positions."
+        )
+    if "Group" in type(splits).__name__:
+        raise ValueError(
+            f"{type(splits).__name__} needs to be told the groups. Use kfold(groups='column'), "
+            "or pass splitter.split(data, groups=data['column'])."
+        )
+    if hasattr(splits, "split"):
+        response = table.labels(target).codes if isinstance(target, str) else target
+        splits = splits.split(table.frame, response)
+    return _of_pairs(splits, table.n)
+
+
+def _of_pairs(pairs: Iterable[Any], n: int) -> Splits:
+    tests, trains = [], list[np.ndarray | None]()
+    the_rest, stored = True, 0
+    for number, pair in enumerate(pairs):
+        if not isinstance(pair, tuple | list | np.ndarray) or len(pair) != 2:
+            raise ValueError("Each split is a pair of row positions: pass [(train, test), ...].")
+        train = _positions(pair[0], n, f"The training set of split {number}")
+        test = _positions(pair[1], n, f"The test set of split {number}")
+        in_test = np.zeros(n, dtype=bool)
+        in_test[test] = True
+        if shared := in_test[train].sum():
+            raise ValueError(
+                f"The training and test sets of split {number} overlap in {rows(shared)}, so the "
+                "model would be tested on rows that it has seen. Put each row on one side only."
+            )
+        rest = np.flatnonzero(~in_test)
+        in_order = np.array_equal(train, rest)
+        the_rest &= len(rest) + len(test) == n and (
+            in_order or np.array_equal(np.sort(train), rest)
+        )
+        tests.append(test)
+        trains.append(None if in_order else train)  # Some estimators mind the order of the rows.
+        stored += len(test) + (0 if in_order else len(train))
+        limits.require_room(stored, "These splits", "Use fewer of them.")
+    if not tests:
+        raise ValueError(
+            "There are no splits. A generator can be used only once: keep it with list(...)."
+        )
+    bounds = np.cumsum([0, *map(len, tests)])
+    return Splits(n, np.concatenate(tests), bounds, _repeats(tests, n), trains, the_rest)
+
+
+def _positions(given: Any, n: int, name: str) -> np.ndarray:
+    positions = np.array(given)
+    if positions.dtype == bool and positions.shape == (n,):
+        positions = np.flatnonzero(positions)
+    if positions.size == 0:
+        raise ValueError(f"{name} is empty. Each side of a split needs at least one row.")
+    valid = positions.ndim == 1 and positions.dtype.kind in "iu"
+    if not valid or positions.min() < 0 or positions.max() >= n:
+        raise ValueError(
+            f"{name} must list row positions from 0 to {n - 1}, not index labels or the rows "
+            "themselves. np.flatnonzero(condition) gives positions."
+        )
+    return positions.astype(np.intp, copy=False)
+
+
+def _repeats(tests: list[np.ndarray], n: int) -> int:
+    """A repeat ends where a row is held out again. With no such pattern, each split is one."""
+    starts, last_repeat = [0], np.zeros(n, dtype=int)
+    for number, test in enumerate(tests):
+        if (last_repeat[test] == len(starts)).any():
+            starts.append(number)
+        last_repeat[test] = len(starts)
+    regular = len(set(np.diff([*starts, len(tests)]))) == 1
+    return len(starts) if regular else len(tests)

@@ -1,0 +1,1 @@
+"""What a grading run stores, and what it tells students and instructors."""

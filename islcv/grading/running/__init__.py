@@ -1,0 +1,1 @@
+"""Run a notebook in a confined kernel, and turn the runs into points."""

@@ -1,0 +1,1 @@
+"""The instructor's notebook: its questions, its files and its student copy."""

@@ -1,7 +1,0 @@
-"""Ways to divide rows into training and held-out sets. They know nothing of models."""
-
-from islcv.splits.drawn import Splits
-from islcv.splits.foreign import draw
-from islcv.splits.splitters import Splitter, holdout, kfold, loo, rolling, three_way
-
-__all__ = ["Splits", "Splitter", "draw", "holdout", "kfold", "loo", "rolling", "three_way"]
