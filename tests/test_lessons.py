@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections import Counter
 from html import unescape
 from importlib import import_module
+from itertools import dropwhile
 
 import matplotlib
 import nbformat
@@ -11,13 +13,24 @@ import pytest
 from nbconvert import HTMLExporter
 
 from islcv.exercises import Exercise
+from islcv.exercises.questions import PREDICT, read_question
 from islcv.widgets import explorers
 from tools.refresh import METADATA, NOTEBOOKS, lessons
 
 
-@pytest.fixture(params=lessons(), ids=lambda path: f"lesson{path.name[:2]}")
+def named(path):
+    return f"lesson{path.name[:2]}"
+
+
+@pytest.fixture(params=lessons(), ids=named)
 def path(request):
     return request.param
+
+
+# The first notebook is a primer and the last an exam. Those between teach a method.
+teaching = pytest.mark.parametrize(
+    "path", [p for p in lessons() if p.name[:2] not in ("00", "15")], ids=named
+)
 
 
 @pytest.fixture
@@ -33,6 +46,15 @@ def exercises(path):
 
 def code_cells(lesson):
     return [cell for cell in lesson.cells if cell.cell_type == "code"]
+
+
+def prose(lesson):
+    return "\n".join(cell.source for cell in lesson.cells if cell.cell_type == "markdown")
+
+
+def questions(lesson):
+    found = (read_question(cell.source) for cell in lesson.cells if cell.cell_type == "markdown")
+    return list(filter(None, found))
 
 
 def outputs(lesson):
@@ -64,14 +86,59 @@ def test_outputs_hold_no_warning_widget_state_or_local_path(lesson):
         assert not re.search(r"/(root|home|Users|work|tmp|opt)/|[A-Z]:\\\\|site-packages", text)
 
 
-def test_it_has_a_question_short_cells_takeaways_and_reading(lesson, path):
-    assert re.match(rf"# {path.name[:2]} · .+\?\n", lesson.cells[0].source)
+def test_it_has_a_title_a_time_and_short_cells(lesson, path):
+    assert lesson.cells[0].source.startswith(f"# {path.name[:2]} · ")
+    assert "minutes" in lesson.cells[0].source
     assert [c.source for c in code_cells(lesson) if len(c.source.splitlines()) > 15] == []
-    prose = "\n".join(cell.source for cell in lesson.cells if cell.cell_type == "markdown")
-    for part in ["> **Predict.**", "## Try it", "## Exercises", "## Takeaways", "## Reading"]:
-        assert part in prose
 
 
+@teaching
+def test_it_has_every_part_in_order(lesson):
+    assert re.match(r"# .+\?\n", lesson.cells[0].source)
+    parts = [
+        "## Try it",
+        "## Check yourself",
+        "**Pencil problem.**",
+        "## Exercises",
+        "## Takeaways",
+        "## Reading",
+    ]
+    places = [prose(lesson).index(part) for part in parts]
+    assert places == sorted(places)
+    asked = [question.is_prediction for question in questions(lesson)]
+    assert asked.count(True) == prose(lesson).count(PREDICT) >= 2, "a prediction takes an answer"
+    assert asked.count(False) >= 4
+
+
+@teaching
+def test_side_trips_come_last_and_stay_off_the_slides(lesson):
+    further = dropwhile(lambda cell: "## Going further" not in cell.source, lesson.cells)
+    for cell in further:
+        assert cell.metadata.slideshow.slide_type in ("notes", "skip")
+        assert "## Takeaways" not in cell.source
+
+
+def test_each_option_has_its_own_explanation(lesson):
+    for question in questions(lesson):
+        labels, _, explanations = zip(*question.options, strict=True)
+        assert len(set(labels)) == len(set(explanations)) == len(question.options) >= 3
+        assert all(len(explanation.split()) >= 4 for explanation in explanations), question.stem
+
+
+def test_neither_position_nor_length_gives_the_answers_away(lesson):
+    wins = Counter()
+    for question in questions(lesson):
+        right = [option.is_right for option in question.options].index(True)
+        lengths = [len(re.sub("<.*?>", "", option.label)) for option in question.options]
+        length = lengths.pop(right)
+        wins[f"option {right + 1}"] += 1
+        wins["last"] += right == len(lengths)
+        wins["longest"] += length > max(lengths)
+        wins["shortest"] += length < min(lengths)
+    assert max(wins.values()) <= len(questions(lesson)) / 2, wins
+
+
+@teaching
 def test_it_shows_four_figures_and_all_of_its_widgets(lesson, path):
     widgets = [kind for kind in explorers() if kind.__module__.endswith(path.name[:2])]
     shown = [picture["text/plain"] for picture in pictures(lesson)]
@@ -96,7 +163,9 @@ def test_every_cell_has_a_slide_type_and_long_prose_is_off_the_slides(lesson):
     assert set(kinds) <= {"slide", "fragment", "", "notes", "skip"}
     for cell, kind in zip(lesson.cells, kinds, strict=True):
         if cell.cell_type == "markdown" and kind not in ("notes", "skip"):
-            assert len(re.findall(r"(?<!\S)\W*[A-Za-z]\S*", cell.source)) <= 100, cell.source
+            question = read_question(cell.source)
+            shown = question.stem if question else cell.source
+            assert len(re.findall(r"(?<!\S)\W*[A-Za-z]\S*", shown)) <= 100, shown
 
 
 def test_links_to_other_lessons_lead_somewhere(lesson):
@@ -105,6 +174,7 @@ def test_links_to_other_lessons_lead_somewhere(lesson):
             assert (NOTEBOOKS / target).is_file()
 
 
+@teaching
 def test_it_sets_all_of_its_exercises_and_leaves_them_not_attempted(lesson, exercises):
     assert len(exercises) >= 3
     for name, exercise in exercises.items():
@@ -114,6 +184,7 @@ def test_it_sets_all_of_its_exercises_and_leaves_them_not_attempted(lesson, exer
         assert exercise.worked_solution in unescape(feedback["text/html"])
 
 
+@teaching
 def test_each_solution_as_shown_passes_with_only_the_import_cell_run(lesson, exercises):
     for name, exercise in exercises.items():
         namespace = {}

@@ -9,13 +9,10 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from islcv.widgets.explorer import WIDGET_VIEW
+
 NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-# JupyterLab leaves room to scroll past the last cell, so a deck that is started from halfway down
-# a lesson loses the top of every slide. jupyterlab-deck's own style metadata takes the room away.
-PAST_THE_END = "body[data-jp-deck-mode='presenting'] & .jp-WindowedPanel-outer::after"
 METADATA = {
-    "@deathbeds/jupyterlab-fonts": {"styles": {":root": {PAST_THE_END: {"display": "none"}}}},
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
@@ -49,9 +46,8 @@ def refresh(path: Path) -> None:
 
 
 def _drop_widget_views(cell: NotebookNode) -> None:
-    """With no kernel behind it a view is an error message, which would hide the still picture."""
-    for output in cell.outputs:
-        output.get("data", {}).pop(WIDGET_VIEW, None)
+    """A view refers to a kernel that has stopped, by a name that is new on every run."""
+    cell.outputs = [output for output in cell.outputs if WIDGET_VIEW not in output.get("data", {})]
 
 
 def _keep_timings(cell: NotebookNode, old: NotebookNode) -> None:

@@ -3,7 +3,6 @@
 import ast
 import inspect
 import textwrap
-import traceback
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
@@ -11,7 +10,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from islcv.exercises.comparing import kind, plain, same
+from islcv.exercises import diagnosis
+from islcv.exercises.comparing import plain, same
 from islcv.exercises.feedback import Feedback, Status
 
 Function = Callable[..., Any]
@@ -63,16 +63,22 @@ class Exercise:
         try:
             returned = [_call(answer, case) for case in cases]
         except (Exception, SystemExit) as error:
-            return ("not attempted", BLANK) if _has_blank(answer) else ("error", _explain(error))
-        if all(value is None or value is ... for value in returned):
+            if diagnosis.stopped_at_a_blank(answer, error):
+                return "not attempted", BLANK
+            return "error", diagnosis.explain_error(answer, error, __file__)
+        if all(value is ... for value in returned):
             return "not attempted", f"Your function returns nothing yet. {BLANK}"
+        if all(value is None for value in returned):
+            return "not attempted", "Your function returns nothing. End it with `return`."
         try:
             results = self._essentials(returned, cases)
         except Exception:
             return "wrong", "The check cannot read what you return. See what the task asks for."
-        return self._compare(results, cases)
+        return self._compare(answer, results, cases)
 
-    def _compare(self, results: list[Any], cases: list[tuple[Any, ...]]) -> tuple[Status, str]:
+    def _compare(
+        self, answer: Function, results: list[Any], cases: list[tuple[Any, ...]]
+    ) -> tuple[Status, str]:
         expected = self._results(self.solution, cases)
         if same(results, expected, self.tolerance):
             return "correct", "Your function works on data that it had not seen."
@@ -81,17 +87,15 @@ class Exercise:
         for hint, mistake in self.mistakes.items():
             if same(results, self._results(mistake, cases), self.tolerance):
                 return "wrong", hint
-        pairs = zip(results, expected, strict=True)
-        got, wanted = next(pair for pair in pairs if not same(*pair, self.tolerance))
-        return "wrong", self._difference(got, wanted)
+        if diagnosis.is_rounded(results, expected):
+            return "wrong", "That is the right answer, rounded. Return it without rounding."
+        return "wrong", self._difference(results, expected) + diagnosis.outside_data(answer)
 
-    def _difference(self, got: Any, wanted: Any) -> str:
-        if self.essence is None and kind(got) != kind(wanted):
-            return f"The check expected {kind(wanted)}, and your function returned {kind(got)}."
-        detail = "your function gives a different result"
-        if self.essence is None and isinstance(got, int | float):
-            detail = f"your function gives {got:.7g} where {wanted:.7g} is right"
-        return f"On new data {detail}. Does it use its arguments, and not the lesson's variables?"
+    def _difference(self, results: list[Any], expected: list[Any]) -> str:
+        if self.essence:  # What is compared is then not what the student returned.
+            return "On new data your function does not do what the task asks."
+        pairs = zip(results, expected, strict=True)
+        return diagnosis.difference(*next(p for p in pairs if not same(*p, self.tolerance)))
 
     def _results(self, function: Function, cases: list[tuple[Any, ...]]) -> list[Any]:
         with warnings.catch_warnings(action="ignore"):
@@ -140,19 +144,3 @@ def _call(function: Function, case: tuple[Any, ...]) -> Any:
     # Copies, so that an answer that changes its arguments cannot change what it is compared with.
     returned = function(*deepcopy(case))
     return list(returned) if isinstance(returned, Iterator) else returned
-
-
-def _has_blank(answer: Function) -> bool:
-    return inspect.isfunction(answer) and any(c is ... for c in answer.__code__.co_consts)
-
-
-def _explain(error: BaseException) -> str:
-    """Name the error and the student's own line, without a traceback through our code."""
-    message = f"{type(error).__name__}: {error}"
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename != __file__]
-    if not frames:
-        return f"{message}. Keep the arguments that the exercise gave your function."
-    line = [frame for frame in frames if frame.filename == frames[0].filename][-1].line
-    where = f", in the line `{line}`" if line else ""
-    advice = " The check passes in new data, so rely only on the arguments."
-    return f"{message}{where}.{advice if isinstance(error, LookupError | NameError) else ''}"

@@ -9,6 +9,7 @@ from typing import Any
 
 import ipywidgets
 import traitlets
+from IPython.display import display
 from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -17,8 +18,19 @@ from PIL import Image
 from threadpoolctl import ThreadpoolController
 
 from islcv.core.drawing.style import STYLE, TEST
-from islcv.core.messages import RUN_ME
 from islcv.plots.output import described
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+WAKE = "A still picture. To get the controls, run all the cells: Run ▸ Run All Cells."
+# A saved widget is only a reference to its kernel, so a still picture is saved beside it. The live
+# widget hides the still, and the still hides the error that JupyterLab shows for a dead widget.
+HIDE_THE_STILL = (
+    ".jp-OutputArea:has(.islcv-live) .islcv-still, .islcv-still:not(.jp-OutputArea *){display:none}"
+)
+HIDE_THE_DEAD = (
+    f".jp-OutputArea:has(.islcv-still) [data-mime-type='{WIDGET_VIEW}']:not(:has(*))"
+    "{display:none}"
+)
 
 
 class Explorer(ABC):
@@ -62,9 +74,11 @@ class Explorer(ABC):
         self.image = _Picture(format="png", tooltip=self.alt, layout={"max_width": "100%"})
         self.caption = ipywidgets.HTML()
         row = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
+        rule = ipywidgets.HTML(f"<style>{HIDE_THE_STILL}</style>", layout={"display": "none"})
         self.box = ipywidgets.VBox(
-            [row, self.caption, self.image], layout={"align_items": "flex-start"}
+            [row, self.caption, self.image, rule], layout={"align_items": "flex-start"}
         )
+        self.box.add_class("islcv-live")
         self._threads = ThreadpoolController()
         self._draw_backdrop()
         self._listening = True
@@ -140,12 +154,16 @@ class Explorer(ABC):
         size = self._canvas.get_width_height()
         return Image.frombytes("RGB", size, self._canvas.buffer_rgba(), "raw", "RGBX")
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """The live widget, with a still picture for wherever there is no kernel."""
+    def still(self) -> dict[str, str]:
+        """The picture and its caption as notebook output, for wherever there is no kernel."""
         still = described(self._picture(), self.alt)
-        note = f"<p><em>{RUN_ME}</em></p>"
-        still["text/html"] = note + self.caption.value + still["text/html"]
-        return self.box._repr_mimebundle_(**options) | still
+        parts = f"<p><em>{WAKE}</em></p>{self.caption.value}{still['text/html']}"
+        still["text/html"] = f'<div class="islcv-still">{parts}<style>{HIDE_THE_DEAD}</style></div>'
+        return still
+
+    def _ipython_display_(self) -> None:
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.box.model_id}
+        display({WIDGET_VIEW: view}, self.still(), raw=True)
 
 
 def explorers() -> list[type[Explorer]]:

@@ -60,6 +60,41 @@ def test_a_bad_answer_is_explained_and_never_raises(answer, status, message):
     assert message in feedback.message
 
 
+def test_a_typo_above_a_blank_is_shown_with_its_line():
+    def answer(values):
+        _ = np.meen(values)
+        return ...
+
+    feedback = centre.check(answer)
+    assert feedback.status == "error"
+    assert "`_ = np.meen(values)`" in feedback.message
+
+
+LESSONS_VALUES = np.array([5.0, 7.0])
+
+
+@exercise(lambda: [([1.0, 2.0, 7.0],), ([4.0, 8.5, 1.0],)], hint="")
+def spread(values: list[float]) -> float:
+    return np.std(values)
+
+
+@pytest.mark.parametrize(
+    ("answer", "said", "unsaid"),
+    [
+        (lambda values: np.var(values), "gives 6.888889 where 2.624669", "lesson"),
+        (lambda values: sum(values), "gives 10 where", "round"),
+        (lambda values: round(np.std(values), 2), "rounded", "lesson"),
+        (lambda values: np.std([v for v in LESSONS_VALUES]), "reads `LESSONS_VALUES`", "round"),
+        (lambda values: {}["mpg"], "KeyError", "arguments"),
+        (lambda values: print(np.std(values)), "returns nothing", "..."),
+    ],
+)
+def test_a_hint_is_given_only_where_it_is_true(answer, said, unsaid):
+    message = spread.check(answer).message
+    assert said in message
+    assert unsaid not in message
+
+
 def test_only_the_essence_is_judged():
     @exercise(lambda: [(4,), (10,)], hint="", essence=lambda rows, n: len(set(rows)))
     def halve(n):

@@ -84,7 +84,7 @@ def test_an_error_is_shown_until_the_next_good_value(widget):
 
 
 def test_without_a_kernel_there_is_a_described_picture_and_the_readout(widget):
-    bundle = widget._repr_mimebundle_()
+    bundle = widget.still()
     assert bundle["text/plain"] == "A level line."
     assert 'alt="A level line."' in bundle["text/html"]
     assert "&lt;0.5&gt;" in bundle["text/html"]
