@@ -6,29 +6,30 @@ channels:
 dependencies:
   - python>=3.11
   - formulaic>=1.2
-  - ipykernel>=6.29
+  - ipykernel>=6.17
+  - ipython>=7.34
   - ipywidgets>=8.1
   - jinja2>=3.1
   - joblib>=1.4
-  - jupyter_client>=8.6
+  - jupyter_client>=7.4.9
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
   - nbclient>=0.10
-  - nbconvert-core>=7.16
+  - nbconvert-core>=7.16.5
   - nbformat>=5.10
   - numpy>=2.0
-  - pandas>=2.3
+  - pandas>=2.2.2
   - pillow>=10
-  - psutil>=5.9
+  - psutil>=5.9.5
   - pygments>=2.17
-  - pyzmq>=25
+  - pyzmq>=24.0.1
   - scikit-learn>=1.6
   - scipy>=1.13
   - seaborn-base>=0.13
   - statsmodels>=0.14.4
   - threadpoolctl>=3.1
   - tqdm>=4.66
-  - traitlets>=5.14
+  - traitlets>=5.7.1
   # For the tests
   - distributed
   - hypothesis

@@ -85,7 +85,7 @@ def spread(values: list[float]) -> float:
         (lambda values: sum(values), "gives 10 where", "round"),
         (lambda values: round(np.std(values), 2), "rounded", "lesson"),
         (lambda values: np.std([v for v in LESSONS_VALUES]), "reads `LESSONS_VALUES`", "round"),
-        (lambda values: {}["mpg"], "KeyError", "arguments"),
+        (lambda values: {}["mpg"], "KeyError", "passes in"),
         (lambda values: print(np.std(values)), "returns nothing", "..."),
     ],
 )
