@@ -1,6 +1,6 @@
 """Cross-validation: every model, fitted on every training set, predicts the rows held out."""
 
-from collections.abc import Sequence
+import math
 from typing import Any
 
 import numpy as np
@@ -8,13 +8,12 @@ import pandas as pd
 
 from islcv import parallel
 from islcv.core import limits, losses
-from islcv.core.models.base import Output, Problem
-from islcv.core.models.binding import bind
-from islcv.core.models.candidates import candidates
+from islcv.core.experiment import Experiment, set_up
+from islcv.core.models.base import Output, Problem, Said
 from islcv.core.results import CrossValidation
 from islcv.core.shortcuts import dispatch
-from islcv.core.splits import Splits, draw, kfold
-from islcv.core.tables.table import Rows, Table
+from islcv.core.splits import kfold
+from islcv.core.tables.table import Rows
 
 TEN_FOLDS = kfold()
 
@@ -61,65 +60,38 @@ def cross_validate(
     >>> cv.best, cv.best_one_se
     (7, 2)
     """
-    labelled, table = candidates(models), Table(data)
-    problems = [bind(model, table, target) for model in labelled.values()]
-    require_one_response(problems)
-    response = problems[0].response
-    chosen = losses.choose(loss, response)
-    drawn = draw(splits, table, response.values)
-    predicted = predict_held_out(problems, drawn, chosen.output, n_jobs=n_jobs, shortcut=shortcut)
-    labels = pd.Index(list(labelled), name=labelled.axis, tupleize_cols=False)
-    return CrossValidation(labels, problems, drawn, chosen, predicted)
+    experiment = set_up(models, data, splits, target, loss)
+    return CrossValidation(experiment, held_out(experiment, n_jobs=n_jobs, shortcut=shortcut))
 
 
-def require_one_response(problems: Sequence[Problem]) -> None:
-    """Errors can be compared only if they are errors in the same thing."""
-    first = problems[0].response
-    for other in (problem.response for problem in problems[1:]):
-        if (other.classes is None) != (first.classes is None):
-            raise ValueError(
-                f"Some of these models predict {first.name} as a number and others as a class, so "
-                "their errors cannot be compared. Cross-validate them separately."
-            )
-        if other.name != first.name and not np.array_equal(other.values, first.values):
-            raise ValueError(
-                f"These models predict different responses, {first.name} and {other.name}, so "
-                "their errors are in different units. Give them one response; scikit-learn's "
-                "TransformedTargetRegressor fits on one scale and predicts on another."
-            )
-
-
-def predict_held_out(
-    problems: Sequence[Problem],
-    splits: Splits,
-    output: Output,
-    *,
-    n_jobs: int | None = None,
-    shortcut: bool = True,
-) -> list[np.ndarray]:
-    """For each model, what it says about each entry of ``splits.held_out``."""
-    classes = problems[0].response.classes
-    several = classes is not None and len(classes) > 2 and output == "probability"
-    shape = (len(splits.held_out), *(np.shape(classes) if several else ()))  # type: ignore[arg-type]
-    size = len(problems) * int(np.prod(shape))
-    limits.require_room(size, "The held-out predictions", "Use fewer models or repeats.")
-    for problem in problems:
-        problem.check(splits, output)
-
-    predicted: dict[int, np.ndarray] = {}
-    known = np.zeros((len(problems), len(splits)), dtype=bool)
-    for model, values, trusted in dispatch.held_out(problems, splits, output) if shortcut else ():
-        predicted[model], known[model] = values, trusted
-    arrays = [predicted.get(model, np.empty(shape)) for model in range(len(problems))]
-    if not known.all():
-        pending = np.argwhere(~known)
-        tasks = ((problems[model], *splits[split], output) for model, split in pending)
-        for number, values in enumerate(parallel.run(refit, tasks, len(pending), n_jobs=n_jobs)):
-            model, split = pending[number]
-            arrays[model][splits.span(split)] = values
-    return arrays
-
-
-def refit(problem: Problem, train: Rows, test: Rows, output: Output) -> np.ndarray:
+def refit(problem: Problem, train: Rows, test: Rows, outputs: tuple[Output, ...]) -> Said:
     """The definition of cross-validation: fit on the training rows, and predict the others."""
-    return problem.fit(train).output(problem.table, test, output)
+    return problem.fit(train).say(problem.table, test, outputs)
+
+
+def held_out(
+    experiment: Experiment, *, n_jobs: int | None = None, shortcut: bool = True
+) -> list[Said]:
+    """For each model, what it says about each entry of ``splits.held_out``."""
+    problems, splits, outputs = experiment.problems, experiment.splits, experiment.outputs
+    shapes = {o: experiment.response.shape(len(splits.held_out), o) for o in outputs}
+    size = len(problems) * sum(map(math.prod, shapes.values()))
+    limits.require_room(size, "The held-out predictions", "Use fewer models or repeats.")
+    experiment.check()
+
+    said: list[Said] = [{} for _ in problems]
+    known = np.zeros((len(outputs), len(problems), len(splits)), dtype=bool)
+    for output, trust in zip(outputs, known, strict=True) if shortcut else ():
+        for model, values, trusted in dispatch.held_out(problems, splits, output):
+            said[model][output], trust[model] = values, trusted
+    if known.all():
+        return said
+
+    said = [{o: found.get(o, np.empty(shapes[o])) for o in outputs} for found in said]
+    pending = np.argwhere(~known.all(axis=0))
+    tasks = ((problems[model], *splits[split], outputs) for model, split in pending)
+    for number, found in enumerate(parallel.run(refit, tasks, len(pending), n_jobs=n_jobs)):
+        model, split = pending[number]
+        for output, values in found.items():
+            said[model][output][splits.span(split)] = values
+    return said

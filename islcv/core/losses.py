@@ -135,15 +135,14 @@ def choose(loss: str | Function | None, response: Response) -> Loss:
     )
 
 
-def row_by_row(loss: str | None, response: Response) -> Loss:
-    """The loss that the user asked for, which must be a mean over single rows."""
-    chosen = choose(loss, response)
+def require_per_row(chosen: Loss) -> Function:
+    """The loss of each row by itself, for methods that need one."""
     if chosen.per_row is None:
         raise ValueError(
             f"This method needs a loss for each row, and {chosen.name!r} scores many rows at once. "
             "Use 'mse', 'rmse' or 'mae' for numbers, and 'error_rate' or 'log_loss' for classes."
         )
-    return chosen
+    return chosen.per_row
 
 
 def _refuse_probability_metrics(function: Function) -> None:

@@ -1,17 +1,16 @@
 """What cross-validation found: held-out predictions, and every summary of them."""
 
 import warnings
-from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from islcv.core.losses import Loss, refuse_scores
-from islcv.core.models.base import Problem
+from islcv.core.experiment import Experiment
+from islcv.core.losses import refuse_scores
+from islcv.core.models.base import Said
 from islcv.core.models.order import disorder
-from islcv.core.splits import Splits
 from islcv.core.tables.table import ALL
 
 if TYPE_CHECKING:
@@ -29,14 +28,10 @@ class CrossValidation:
         The splits that were used. Pass them on to score other models on the same ones.
     """
 
-    def __init__(
-        self,
-        labels: pd.Index,
-        problems: Sequence[Problem],
-        splits: Splits,
-        loss: Loss,
-        predicted: list[np.ndarray],
-    ) -> None:
+    def __init__(self, experiment: Experiment, said: list[Said]) -> None:
+        labels, problems = experiment.labels, experiment.problems
+        splits, loss = experiment.splits, experiment.loss
+        predicted = [found[loss.output] for found in said]
         self.splits, self.loss_name = splits, loss.name
         self._labels, self._problems = labels, problems
         self._loss, self._predicted = loss, predicted

@@ -1,6 +1,7 @@
 """``cv.glm`` from R's boot package: its folds, and its two estimates."""
 
 import warnings
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,13 +10,13 @@ import pandas as pd
 from islcv import parallel
 from islcv.core import losses
 from islcv.core.arguments import whole_number
-from islcv.core.crossval import predict_held_out, refit
+from islcv.core.crossval import held_out, refit
+from islcv.core.experiment import set_up
 from islcv.core.models.base import Problem
-from islcv.core.models.binding import bind
-from islcv.core.models.linear import LeastSquares
+from islcv.core.models.linear import LeastSquares, Linear
 from islcv.core.shortcuts import dispatch
 from islcv.core.splits import Splits, loo
-from islcv.core.tables.table import ALL, Table
+from islcv.core.tables.table import ALL
 from islcv.r.stream import require_stream, set_seed
 
 
@@ -55,23 +56,21 @@ def cv_glm(
     >>> round(raw, 10), round(adjusted, 10)
     (24.146371663, 24.1355554631)
     """
-    table = Table(data)
-    problem = bind(model, table)
-    chosen, y = losses.choose(loss, problem.response), problem.response.values
-    if k is None and rng is None:
-        splits = loo().draw(table)
-    else:
+    experiment = set_up({"model": model}, data, loo(), None, loss)
+    (problem,), table, chosen = experiment.problems, experiment.table, experiment.loss
+    if k is not None or rng is not None:
         stream = set_seed(0) if rng is None else require_stream(rng)
-        splits = folds(table.n, table.n if k is None else k, stream)
+        experiment = replace(experiment, splits=folds(table.n, table.n if k is None else k, stream))
+    splits, y = experiment.splits, experiment.response.values
     if chosen.root and len(splits) == table.n:
         raise ValueError("The RMSE of a single row is its absolute error. Use loss='mse'.")
-    (predicted,) = predict_held_out([problem], splits, chosen.output)
+    predicted = held_out(experiment)[0][chosen.output]
     losses.refuse_scores(chosen, y[splits.held_out], [predicted])
     weights = splits.sizes / table.n
     raw = weights @ chosen.by_part(y[splits.held_out], predicted, splits.bounds)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # The same fits have just had their say.
-        fitted = refit(problem, ALL, ALL, chosen.output)
+        fitted = refit(problem, ALL, ALL, (chosen.output,))[chosen.output]
         adjustment = chosen(y, fitted) - weights @ _on_all_rows(problem, splits, chosen, fitted)
     return Deltas(float(raw), float(raw + adjustment))
 
@@ -100,9 +99,9 @@ def _on_all_rows(
 ) -> np.ndarray:
     """The loss of each fold's model on all the rows, its own training rows included."""
     y, errors, pending = problem.response.values, np.empty(len(splits)), np.arange(len(splits))
-    if isinstance(problem, LeastSquares) and (fits := dispatch.fold_models(problem, splits)):
+    if isinstance(problem, Linear) and (fits := dispatch.fold_models(problem, splits)):
         pending = pending[~fits.trusted]
-        if type(problem) is LeastSquares and loss is losses.FOR_NUMBERS["mse"]:
+        if isinstance(problem, LeastSquares) and loss is losses.FOR_NUMBERS["mse"]:
             # By Pythagoras: the full fit's residuals are orthogonal to any change of coefficients.
             changes = fits.coefficients - fits.columns @ (y - fits.offset)
             errors = loss(y, fitted) + np.square(changes).sum(axis=1) / splits.n
@@ -111,5 +110,5 @@ def _on_all_rows(
                 linear = fits.coefficients[split] @ fits.columns + fits.offset
                 errors[split] = loss(y, problem.finish(linear, loss.output))
     for split in parallel.progress(pending.tolist(), len(pending), "Adjusting"):
-        errors[split] = loss(y, refit(problem, splits[split][0], ALL, loss.output))
+        errors[split] = loss(y, refit(problem, splits[split][0], ALL, (loss.output,))[loss.output])
     return errors

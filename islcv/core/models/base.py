@@ -1,7 +1,9 @@
 """What every kind of model offers once it is tied to a table."""
 
+import copy
 from abc import ABC, abstractmethod
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,12 @@ from islcv.core.tables.table import ALL, Labels, Rows, Table
 # For numbers there is only the prediction. For classes it is the class's position; a probability
 # is the second class's, or with more classes one for each; a score need only rank the rows.
 Output = Literal["prediction", "probability", "score"]
+Said = dict[Output, np.ndarray]  # what one model says about some rows
+
+
+def joined(parts: Sequence[Said]) -> Said:
+    """What was said about several sets of rows, end to end."""
+    return {output: np.concatenate([part[output] for part in parts]) for output in parts[0]}
 
 
 class Response(NamedTuple):
@@ -51,6 +59,30 @@ class Response(NamedTuple):
         """Predictions as the user knows them: class positions become labels."""
         return values if self.classes is None else self.classes[values.astype(int)]
 
+    def take(self, rows: Rows) -> "Response":
+        """The response in some of the rows."""
+        return self._replace(values=self.values[rows])
+
+    def shape(self, count: int, output: Output) -> tuple[int, ...]:
+        """The shape of what a model says about so many rows."""
+        if self.classes is None or len(self.classes) == 2 or output == "prediction":
+            return (count,)
+        return count, len(self.classes)
+
+    def require_classes(self, splits: Splits, output: Output) -> None:
+        """Refuse splits whose training rows lack a class that the output needs."""
+        name, codes, classes = self
+        if classes is None:
+            return
+        present = splits.training_counts(codes) > 0
+        needed = 2 if output == "prediction" else len(classes)
+        for split in np.flatnonzero(present.sum(axis=1) < needed):
+            raise ValueError(
+                f"The training rows of split {split} have no {name} of "
+                f"{listed(classes[~present[split]])}. Use stratify={name!r}; if the class has "
+                "only one row, merge it with another class or drop it."
+            )
+
 
 class Fit(ABC):
     """A fitted model."""
@@ -60,6 +92,10 @@ class Fit(ABC):
     @abstractmethod
     def output(self, table: Table, at: Rows, output: Output) -> np.ndarray:
         """What the model says about some rows."""
+
+    def say(self, table: Table, at: Rows, outputs: Sequence[Output]) -> Said:
+        """Several outputs for the same rows."""
+        return {output: self.output(table, at, output) for output in outputs}
 
     def predict(self, data: pd.DataFrame) -> np.ndarray:
         """Predict a number or a class for each row of a table."""
@@ -84,16 +120,11 @@ class Problem(ABC):
     def fit(self, train: Rows) -> Fit:
         """Fit afresh, learning from these rows alone."""
 
-    def check(self, splits: Splits, output: Output) -> None:
-        """Refuse, before any fit, splits that could not be fitted."""
-        name, codes, classes = self.response
-        if classes is None:
-            return
-        present = splits.training_counts(codes) > 0
-        needed = 2 if output == "prediction" else len(classes)
-        for split in np.flatnonzero(present.sum(axis=1) < needed):
-            raise ValueError(
-                f"The training rows of split {split} have no {name} of "
-                f"{listed(classes[~present[split]])}. Use stratify={name!r}; if the class has "
-                "only one row, merge it with another class or drop it."
-            )
+    def check(self, splits: Splits, output: Output) -> None:  # noqa: B027
+        """Refuse, before any fit, what this model could not do on these splits."""
+
+    def on(self, table: Table, response: Response) -> Self:
+        """The same model, tied to some of its table's rows. Nothing needs checking again."""
+        other = copy.copy(self)
+        other.table, other.response = table, response
+        return other

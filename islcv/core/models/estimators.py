@@ -19,12 +19,20 @@ from islcv.core.tables.misread import (
 from islcv.core.tables.table import Labels, Rows, Table, is_boolean, is_numeric, is_text
 
 # These never look at column names, and check an array several times faster than a DataFrame.
-NAME_BLIND = tuple(
-    f"sklearn.{module}"
-    for module in """decomposition discriminant_analysis dummy ensemble._forest ensemble._gb
-    ensemble._weight_boosting feature_selection._univariate impute linear_model naive_bayes
-    neighbors pipeline preprocessing._data preprocessing._polynomial svm tree""".split()  # noqa: SIM905
+# They are scikit-learn's public packages, and single classes from those where not all qualify.
+NAME_BLIND = frozenset(
+    """decomposition discriminant_analysis dummy impute linear_model naive_bayes neighbors pipeline
+    svm tree AdaBoostClassifier AdaBoostRegressor ExtraTreesClassifier ExtraTreesRegressor
+    GradientBoostingClassifier GradientBoostingRegressor RandomForestClassifier
+    RandomForestRegressor SelectKBest SelectPercentile MaxAbsScaler MinMaxScaler Normalizer
+    PolynomialFeatures PowerTransformer QuantileTransformer RobustScaler SplineTransformer
+    StandardScaler""".split()  # noqa: SIM905
 )
+
+
+def _is_name_blind(kind: type) -> bool:
+    library, package, *_ = *kind.__module__.split("."), ""
+    return library == "sklearn" and not NAME_BLIND.isdisjoint([package, kind.__name__])
 
 
 class Estimator(Problem):
@@ -46,20 +54,16 @@ class Estimator(Problem):
         ):
             raise ValueError(f"{self.name} does not learn to predict a column. Use one that does.")
         self.table, self.template = table, clone(estimator)
-        if kind == "classifier":
-            self.response = Response.of_classes(str(target), table.labels(target))
-        else:
-            self.response = Response.of_numbers(str(target), table.values(target))
-        self.columns = table.others([str(target)])
-        refuse_headless(self.columns)
-        if not self.columns:
-            raise ValueError(f"The data have no column but {target!r}. Add some predictors.")
+        key = ("task", str(target), kind == "classifier")  # A grid's models all share it.
+        if key not in table.cache:
+            table.cache[key] = _task(table, *key[1:])
+        self.response, self.columns = table.cache[key]
         settings = self.template.get_params()
         # Unseeded, a forest would give other numbers on each run and in each process.
         seeds = [key for key in settings if key.rpartition("__")[2] == "random_state"]
         self.template.set_params(**{key: 0 for key in seeds if settings[key] is None})
         parts = [estimator, *(value for value in settings.values() if hasattr(value, "fit"))]
-        self.name_blind = all(type(part).__module__.startswith(NAME_BLIND) for part in parts)
+        self.name_blind = all(_is_name_blind(type(part)) for part in parts)
         self.predictors(table, slice(0))
 
     def predictors(self, table: Table, at: Rows) -> Any:
@@ -74,7 +78,6 @@ class Estimator(Problem):
         return array[positions] if self.name_blind and array is not None else frame.take(positions)
 
     def check(self, splits: Splits, output: Output) -> None:
-        super().check(splits, output)
         # A stack has none of its methods until it is fitted.
         if output == "probability" and hasattr(self.template, "predict"):
             _require_probabilities(self.template)
@@ -115,6 +118,19 @@ class Estimator(Problem):
                         f"('drop', [{name!r}]), remainder='passthrough')."
                     ) from error
             raise
+
+
+def _task(table: Table, target: str, has_classes: bool) -> tuple[Response, list[str]]:
+    """The response, and the names of the columns that predict it."""
+    if has_classes:
+        response = Response.of_classes(target, table.labels(target))
+    else:
+        response = Response.of_numbers(target, table.values(target))
+    columns = table.others([target])
+    refuse_headless(columns)
+    if not columns:
+        raise ValueError(f"The data have no column but {target!r}. Add some predictors.")
+    return response, columns
 
 
 class EstimatorFit(Fit):

@@ -9,7 +9,7 @@ import numpy as np
 from islcv.core.formulas.expressions import dotted
 from islcv.core.messages import listed, rows
 from islcv.core.models.base import Output, Response
-from islcv.core.models.linear import LeastSquares
+from islcv.core.models.linear import Linear
 from islcv.core.models.orthonormal import Basis
 from islcv.core.tables.table import ALL, Labels, Table
 
@@ -73,7 +73,7 @@ def _family(family: Any) -> Any:
     )
 
 
-class Generalised(LeastSquares):
+class Generalised(Linear):
     """A `glm`, fitted by maximum likelihood."""
 
     def __init__(self, model: glm, table: Table) -> None:

@@ -1,4 +1,6 @@
-"""Least squares on a formula, and the part that generalised linear models share with it."""
+"""Models that are linear in the columns of a formula, and the simplest: least squares."""
+
+from abc import abstractmethod
 
 import numpy as np
 
@@ -11,8 +13,8 @@ from islcv.core.splits import Splits
 from islcv.core.tables.table import ALL, Labels, Rows, Table
 
 
-class LeastSquares(Problem):
-    """A formula, fitted by least squares."""
+class Linear(Problem):
+    """What least squares and generalised linear models share: a formula, and its columns."""
 
     def __init__(self, text: str, table: Table) -> None:
         self.table, self.formula = table, parse(text, table)
@@ -25,7 +27,6 @@ class LeastSquares(Problem):
         return Response.of_numbers(expression.text, values)
 
     def check(self, splits: Splits, output: Output) -> None:
-        super().check(splits, output)
         # Any unseen level is refused when it is met. An identifier's is sure to be, so look for
         # one now, before a huge design is built.
         for factor in {f for term in self.formula.terms for f in term if f.kind != "orthogonal"}:
@@ -43,24 +44,34 @@ class LeastSquares(Problem):
     def fit(self, train: Rows) -> "LinearFit":
         return LinearFit(self, train)
 
+    @abstractmethod
+    def solve(self, basis: Basis, y: np.ndarray) -> tuple[np.ndarray, float]:
+        """The coefficients of the orthonormal columns, and a constant to add."""
+
+    @abstractmethod
+    def finish(self, linear: np.ndarray, output: Output) -> np.ndarray:
+        """From the linear predictor to what was asked for."""
+
+
+class LeastSquares(Linear):
+    """A formula, fitted by least squares."""
+
     def offset(self, y: np.ndarray) -> float:
         """What to take off the response before solving, so that a huge mean costs no digits."""
         return float(y.mean()) if Term() in self.formula.terms else 0.0
 
     def solve(self, basis: Basis, y: np.ndarray) -> tuple[np.ndarray, float]:
-        """The coefficients of the orthonormal columns, and a constant to add."""
         offset = self.offset(y)
         return basis.whitener @ (basis.columns @ (y - offset)), offset
 
     def finish(self, linear: np.ndarray, output: Output) -> np.ndarray:
-        """From the linear predictor to what was asked for."""
         return linear
 
 
 class LinearFit(Fit):
     """A formula's fit to some rows."""
 
-    def __init__(self, problem: LeastSquares, train: Rows) -> None:
+    def __init__(self, problem: Linear, train: Rows) -> None:
         table, formula = problem.table, problem.formula
         self.problem, self.response = problem, problem.response
         self.design = Design(formula.terms, table, train, formula.fixed_span)

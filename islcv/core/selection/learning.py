@@ -11,13 +11,12 @@ import pandas as pd
 from islcv import parallel
 from islcv.core import limits, losses
 from islcv.core.arguments import check_seed
-from islcv.core.crossval import TEN_FOLDS, require_one_response
+from islcv.core.crossval import TEN_FOLDS
+from islcv.core.experiment import set_up
 from islcv.core.messages import rows
-from islcv.core.models.base import Problem
-from islcv.core.models.binding import bind
-from islcv.core.models.candidates import candidates
+from islcv.core.models.base import Problem, Said, joined
 from islcv.core.results import CrossValidation
-from islcv.core.splits import Splits, draw
+from islcv.core.splits import Splits
 from islcv.core.tables.table import Table
 
 if TYPE_CHECKING:
@@ -95,16 +94,13 @@ def learning_curve(
     ([10, 300], True)
     """
     check_seed(seed)
-    labelled, table = candidates(models), Table(data)
-    problems = [bind(model, table, target) for model in labelled.values()]
-    require_one_response(problems)
-    chosen = losses.choose(loss, problems[0].response)
-    drawn = draw(splits, table, problems[0].response.values)
-    orders = _orders(splits, drawn, table, seed)
+    experiment = set_up(models, data, splits, target, loss)
+    experiment = replace(experiment, losses=experiment.losses[:1])
+    problems, drawn, chosen = experiment.problems, experiment.splits, experiment.loss
+    orders = _orders(splits, drawn, experiment.table, seed)
     counts = _counts(sizes, min(map(len, orders)))
     cut = [replace(drawn, trains=[o[:n] for o in orders], trains_on_the_rest=False) for n in counts]
-    for problem in problems:
-        problem.check(cut[0], chosen.output)  # The larger training sets contain the smallest.
+    replace(experiment, splits=cut[0]).check()  # The larger training sets contain the smallest.
 
     shape = len(cut), len(problems), len(drawn)
     limits.require_room(
@@ -118,11 +114,8 @@ def learning_curve(
         at = np.unravel_index(task, shape)
         training[at], held_out[at] = found
 
-    labels = pd.Index(list(labelled), name=labelled.axis, tupleize_cols=False)
-    results = [
-        CrossValidation(labels, problems, drawn, chosen, [np.concatenate(p) for p in by_model])
-        for by_model in held_out
-    ]
+    labels = experiment.labels
+    results = [CrossValidation(experiment, list(map(joined, by_model))) for by_model in held_out]
     index = pd.Index(counts, name="training rows")
     tables = [cv.error for cv in results], [cv.se for cv in results], training.mean(axis=2)
     error, se, training_error = (pd.DataFrame(np.array(t), index, labels) for t in tables)
@@ -131,13 +124,16 @@ def learning_curve(
 
 def _fit(
     problem: Problem, train: np.ndarray, test: np.ndarray, loss: losses.Loss
-) -> tuple[float, np.ndarray]:
+) -> tuple[float, Said]:
     """One fit's training error, and what it says about the held-out rows."""
     try:
         said = problem.fit(train).output(problem.table, np.append(train, test), loss.output)
     except ValueError as error:
         raise ValueError(f"With {rows(len(train))} to train on (see sizes=): {error}") from error
-    return loss(problem.response.values[train], said[: len(train)]), said[len(train) :].copy()
+    on_training_rows, on_test_rows = np.split(said, [len(train)])
+    return loss(problem.response.values[train], on_training_rows), {
+        loss.output: on_test_rows.copy()
+    }
 
 
 def _orders(splitter: Any, drawn: Splits, table: Table, seed: int | None) -> list[np.ndarray]:

@@ -8,13 +8,13 @@ import pandas as pd
 
 from islcv import parallel
 from islcv.core import losses
-from islcv.core.crossval import TEN_FOLDS, cross_validate, require_one_response
-from islcv.core.models.base import Fit, Output, Problem
-from islcv.core.models.binding import bind
-from islcv.core.models.candidates import Candidates, candidates
+from islcv.core.crossval import TEN_FOLDS, held_out
+from islcv.core.experiment import Experiment, set_up
+from islcv.core.models.base import Fit, Problem, Said, joined
+from islcv.core.models.candidates import Candidates
 from islcv.core.models.order import disorder
 from islcv.core.results import CrossValidation
-from islcv.core.splits import Splits, Splitter, draw, holdout, kfold, rolling
+from islcv.core.splits import Splits, Splitter, holdout, kfold, rolling
 from islcv.core.tables.table import ALL, Rows, Table
 
 Rule = Literal["lowest", "one_se"]
@@ -86,39 +86,42 @@ def tune(
     >>> tuned.choice, tuned.predict(pd.DataFrame({"horsepower": [100]})).round(1).tolist()
     (2, [22.6])
     """
-    search = Search(candidates(models), Table(data), splits, target, loss, rule)
-    return search.tune(ALL, n_jobs)
+    experiment = set_up(models, data, splits, target, loss)
+    _check_rule(rule, experiment)
+    cv, choice = _choose(experiment, rule, n_jobs)
+    return Tuning(choice, _problem(experiment, choice).fit(ALL), cv, rule)
+
+
+def _check_rule(rule: Rule, experiment: Experiment) -> None:
+    if not isinstance(rule, str) or rule not in RULES:
+        raise ValueError(f"There is no rule={rule!r}. Use 'lowest' or 'one_se'.")
+    if rule == "one_se" and (message := disorder(experiment.models, experiment.models.axis)):
+        raise ValueError(message)
+
+
+def _choose(experiment: Experiment, rule: Rule, n_jobs: int | None) -> tuple[CrossValidation, Any]:
+    cv = CrossValidation(experiment, held_out(experiment, n_jobs=n_jobs))
+    return cv, cv.best if rule == "lowest" else cv.best_one_se
+
+
+def _problem(experiment: Experiment, label: Any) -> Problem:
+    return experiment.problems[list(experiment.models).index(label)]
 
 
 class Search(Problem):
     """Tuning as a model in its own right: to fit it is to choose a candidate and fit that."""
 
-    def __init__(
-        self, models: Candidates, table: Table, splits: Any, target: Any, loss: Any, rule: Rule
-    ) -> None:
-        if not isinstance(rule, str) or rule not in RULES:
-            raise ValueError(f"There is no rule={rule!r}. Use 'lowest' or 'one_se'.")
-        self.problems = {label: bind(model, table, target) for label, model in models.items()}
-        require_one_response(list(self.problems.values()))
-        if rule == "one_se" and (message := disorder(models, models.axis)):
-            raise ValueError(message)
-        self.table, self.response = table, next(iter(self.problems.values())).response
-        self.models, self.splits, self.rule = models, splits, rule
-        self.options = {"target": target, "loss": loss}
+    def __init__(self, experiment: Experiment, inner: Any, rule: Rule) -> None:
+        self.table, self.response = experiment.table, experiment.response
+        self.experiment, self.inner, self.rule = experiment, inner, rule
 
-    def tune(self, train: Rows, n_jobs: int | None = 1) -> Tuning:
+    def tune(self, train: Rows) -> Tuning:
         """Choose and refit, seeing these rows alone."""
-        seen = self.table.frame.iloc[train]
-        cv = cross_validate(self.models, seen, self.splits, n_jobs=n_jobs, **self.options)
-        choice = cv.best if self.rule == "lowest" else cv.best_one_se
-        return Tuning(choice, self.problems[choice].fit(train), cv, self.rule)
+        cv, choice = _choose(self.experiment.within(train, self.inner), self.rule, n_jobs=1)
+        return Tuning(choice, _problem(self.experiment, choice).fit(train), cv, self.rule)
 
     def fit(self, train: Rows) -> Fit:
         return self.tune(train).model
-
-    def check(self, splits: Splits, output: Output) -> None:
-        for problem in self.problems.values():
-            problem.check(splits, output)
 
 
 class NestedCrossValidation(CrossValidation):
@@ -177,19 +180,18 @@ def nested_cv(
     >>> nested.error.round(1).item(), nested.choices.tolist()
     (19.2, [2, 2, 2, 2, 2])
     """
-    labelled, table = candidates(models), Table(data)
-    search = Search(labelled, table, inner, target, loss, rule)
-    chosen = losses.choose(loss, search.response)
-    drawn = draw(splits, table, search.response.values)
-    search.splits = _inner_splitter(splits, inner, table.n)
-    search.check(drawn, chosen.output)
-    tasks = ((search, train, test, chosen.output) for train, test in drawn)
+    experiment = set_up(models, data, splits, target, loss)
+    _check_rule(rule, experiment)
+    drawn = experiment.splits
+    search = Search(experiment, _inner_splitter(splits, inner, drawn.n), rule)
+    experiment.check()
+    tasks = ((search, train, test) for train, test in drawn)
     done = parallel.run(_tune_and_predict, tasks, len(drawn), n_jobs=n_jobs, label="Tuning")
-    choices, errors, predicted = zip(*done, strict=True)
-    label = pd.Index(["tuned"], name="model")
-    nested = NestedCrossValidation(label, [search], drawn, chosen, [np.concatenate(predicted)])
+    choices, errors, said = zip(*done, strict=True)
+    whole = replace(experiment, models=Candidates({"tuned": search}), problems=[search])
+    nested = NestedCrossValidation(whole, [joined(said)])
     index = pd.RangeIndex(len(drawn), name="split")
-    nested.choices = pd.Series(choices, index, name=labelled.axis)
+    nested.choices = pd.Series(choices, index, name=experiment.models.axis)
     nested.inner_errors = pd.DataFrame(np.array(errors), index, errors[0].index)
     return nested
 
@@ -224,13 +226,15 @@ def _inner_splitter(outer: Any, inner: Any, n: int) -> Any:
     return splitter
 
 
-def _tune_and_predict(
-    search: Search, train: Rows, test: Rows, output: Output
-) -> tuple[Any, pd.Series, np.ndarray]:
+def _tune_and_predict(search: Search, train: Rows, test: Rows) -> tuple[Any, pd.Series, Said]:
     try:
         tuned = search.tune(train)
     except ValueError as error:
         raise ValueError(
             f"While tuning (see inner=) on the training rows of an outer split: {error}"
         ) from error
-    return tuned.choice, tuned.cv.error, tuned.model.output(search.table, test, output)
+    return (
+        tuned.choice,
+        tuned.cv.error,
+        tuned.model.say(search.table, test, search.experiment.outputs),
+    )

@@ -12,7 +12,7 @@ import numpy as np
 from islcv.core.formulas.design import Design
 from islcv.core.models.base import Output, Problem
 from islcv.core.models.generalised import Generalised
-from islcv.core.models.linear import LeastSquares
+from islcv.core.models.linear import LeastSquares, Linear
 from islcv.core.models.orthonormal import gram_matrices, orthonormalise
 from islcv.core.shortcuts import least_squares, newton
 from islcv.core.splits import Splits
@@ -48,12 +48,12 @@ def held_out(
 
 def fold_models(problem: Problem, splits: Splits) -> FoldModels | None:
     """One model's coefficients on every split, or None where no shortcut applies."""
-    if not (isinstance(problem, LeastSquares) and _applies(problem, splits)):
+    if not (isinstance(problem, LeastSquares | Generalised) and _applies(problem, splits)):
         return None
     design, widths = _shared_design([problem])
     basis = orthonormalise(design.matrix(problem.table, ALL), design.name_of)
     columns, y = basis.whitener @ basis.columns, problem.response.values
-    if not isinstance(problem, Generalised):
+    if isinstance(problem, LeastSquares):
         offset = problem.offset(y)
         _, trusted, coefficients = least_squares.folds(
             basis, y - offset, basis.nested(widths), splits
@@ -69,7 +69,7 @@ def fold_models(problem: Problem, splits: Splits) -> FoldModels | None:
     return FoldModels(columns, coefficients, 0.0, converged)
 
 
-def _applies(problem: LeastSquares, splits: Splits) -> bool:
+def _applies(problem: Linear, splits: Splits) -> bool:
     return problem.formula.fixed_span and splits.trains_on_the_rest
 
 
@@ -88,7 +88,7 @@ def _chains(problems: dict[int, LeastSquares]) -> list[list[int]]:
     return chains
 
 
-def _shared_design(chain: list[LeastSquares]) -> tuple[Design, np.ndarray]:
+def _shared_design(chain: Sequence[Linear]) -> tuple[Design, np.ndarray]:
     """The largest model's design, and how many of its first columns each model has."""
     terms = list(dict.fromkeys(term for problem in chain for term in problem.formula.terms))
     design = Design(terms, chain[0].table, ALL, span_only=True)

@@ -1,5 +1,6 @@
 """Where data enter: a DataFrame's columns as plain arrays, checked once and read by position."""
 
+import copy
 from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
@@ -50,6 +51,13 @@ class Table:
         self.n, self.to_predict = len(data), to_predict
         self.names = [str(name) for name in data.columns.tolist()]
         self.cache: dict[Hashable, Any] = {}
+
+    def take(self, rows: Rows) -> "Table":
+        """Some of the rows, as a table of their own."""
+        part = copy.copy(self)
+        part.frame, part.cache = self.frame.iloc[rows], {}
+        part.n = len(part.frame)
+        return part
 
     def series(self, name: Hashable) -> pd.Series:
         """One column, unchecked."""

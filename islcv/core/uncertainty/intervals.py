@@ -1,5 +1,6 @@
 """How sure a cross-validation error is: intervals for one model, and a test between two."""
 
+from dataclasses import replace
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
@@ -9,13 +10,11 @@ import pandas as pd
 from islcv import parallel
 from islcv.core import limits, losses
 from islcv.core.arguments import tail_share
-from islcv.core.crossval import TEN_FOLDS, predict_held_out
+from islcv.core.crossval import TEN_FOLDS, held_out
+from islcv.core.experiment import Experiment, set_up
 from islcv.core.messages import listed
-from islcv.core.models.base import Problem
-from islcv.core.models.binding import bind
 from islcv.core.results import CrossValidation
-from islcv.core.splits import Splits, draw, kfold
-from islcv.core.tables.table import Table
+from islcv.core.splits import Splits, kfold
 
 FIFTY_REPEATS = kfold(10, repeats=50)
 
@@ -69,8 +68,9 @@ def naive_interval(
     [19.2, 15.7, 22.6]
     """
     tail = tail_share(level)
-    problem, drawn, chosen = _prepare(model, data, splits, target, loss)
-    by_row = _row_losses(problem, drawn, chosen, n_jobs)
+    experiment = _prepare(model, data, splits, target, loss)
+    drawn, chosen = experiment.splits, experiment.loss
+    by_row = _row_losses(experiment, n_jobs)
     se = by_row.std(ddof=1) / np.sqrt(len(by_row) / drawn.repeats)
     return _interval(by_row.mean(), se, tail, chosen)
 
@@ -106,12 +106,13 @@ def nested_interval(
     [19.2, 15.1, 23.4]
     """
     tail = tail_share(level)
-    problem, drawn, chosen = _prepare(model, data, splits, target, loss)
+    experiment = _prepare(model, data, splits, target, loss)
+    drawn, chosen = experiment.splits, experiment.loss
     _require_folds(drawn)
     n, k = drawn.n, drawn.folds
-    by_row = _row_losses(problem, drawn, chosen, n_jobs)
+    by_row = _row_losses(experiment, n_jobs)
     outer, outer_square = (np.bincount(drawn.owners, by_row**i) / drawn.sizes for i in (1, 2))
-    inner, inner_square = _inner_moments(problem, drawn, chosen, n_jobs)
+    inner, inner_square = _inner_moments(experiment, n_jobs)
 
     # How far inner CV misses the outer fold, less what that fold's own noise accounts for.
     noise = (outer_square - outer**2) / (drawn.sizes - 1)
@@ -152,9 +153,9 @@ def compare(cv: CrossValidation, first: Any, second: Any, *, level: float = 0.95
 
     tail, differences = tail_share(level), _paired_differences(cv, first, second)
     splits, count = cv.splits, len(differences)
-    held_out = splits.sizes.mean()
+    tested = splits.sizes.mean()
     training = splits.training_counts(np.zeros(splits.n, dtype=int)).mean()
-    se = np.sqrt((1 / count + held_out / training) * differences.var(ddof=1))
+    se = np.sqrt((1 / count + tested / training) * differences.var(ddof=1))
     mean, margin = differences.mean(), -stdtrit(count - 1, tail) * se
     with np.errstate(divide="ignore"):
         t = mean / se if mean else 0.0
@@ -183,17 +184,15 @@ def _paired_differences(cv: CrossValidation, first: Any, second: Any) -> np.ndar
 
 def _prepare(
     model: Any, data: pd.DataFrame, splits: Any, target: str | None, loss: str | None
-) -> tuple[Problem, Splits, losses.Loss]:
-    table = Table(data)
-    problem = bind(model, table, target)
-    chosen = losses.row_by_row(loss, problem.response)
-    drawn = draw(splits, table, problem.response.values)
-    if getattr(splits, "groups", None) is not None or not drawn.trains_on_the_rest:
+) -> Experiment:
+    experiment = set_up({"model": model}, data, splits, target, loss)
+    losses.require_per_row(experiment.loss)
+    if getattr(splits, "groups", None) is not None or not experiment.splits.trains_on_the_rest:
         raise ValueError(
             "These intervals need independent rows, and splits that train on all the rows not held "
             "out. For groups or times, use cross_validate and look at its .fold_errors."
         )
-    return problem, drawn, chosen
+    return experiment
 
 
 def _require_folds(splits: Splits) -> None:
@@ -208,22 +207,19 @@ def _require_folds(splits: Splits) -> None:
     limits.require_room(n * (splits.folds - 1), what, "Use fewer folds.")
 
 
-def _row_losses(
-    problem: Problem, splits: Splits, loss: losses.Loss, n_jobs: int | None
-) -> np.ndarray:
+def _row_losses(experiment: Experiment, n_jobs: int | None) -> np.ndarray:
     """The loss of each entry of ``splits.held_out``."""
-    assert loss.per_row
-    (predicted,) = predict_held_out([problem], splits, loss.output, n_jobs=n_jobs)
-    return loss.per_row(problem.response.values[splits.held_out], predicted)
+    (said,) = held_out(experiment, n_jobs=n_jobs)
+    actual = experiment.response.values[experiment.splits.held_out]
+    return losses.require_per_row(experiment.loss)(actual, said[experiment.loss.output])
 
 
-def _inner_moments(
-    problem: Problem, splits: Splits, loss: losses.Loss, n_jobs: int | None
-) -> np.ndarray:
+def _inner_moments(experiment: Experiment, n_jobs: int | None) -> np.ndarray:
     """For each split, the mean loss and mean squared loss of CV within its training rows.
 
     The fit without folds i and j serves twice: it scores j within split i, and i within split j.
     """
+    splits = experiment.splits
     n, k = splits.n, splits.folds
     sums = np.zeros((2, len(splits)))
     pairs = np.transpose(np.triu_indices(k, 1))
@@ -232,10 +228,9 @@ def _inner_moments(
         folds = (k * np.arange(splits.repeats)[repeats, None, None] + pairs).reshape(-1, 2)
         sizes = splits.sizes[folds].ravel()
         bounds = np.append(0, np.cumsum(sizes))
-        places = np.repeat(splits.bounds[folds].ravel() - bounds[:-1], sizes) + np.arange(
-            bounds[-1]
-        )
-        by_row = _row_losses(problem, Splits(n, splits.held_out[places], bounds[::2]), loss, n_jobs)
+        shifts = np.repeat(splits.bounds[folds].ravel() - bounds[:-1], sizes)
+        two_folds_out = Splits(n, splits.held_out[shifts + np.arange(bounds[-1])], bounds[::2])
+        by_row = _row_losses(replace(experiment, splits=two_folds_out), n_jobs)
         partners = np.repeat(folds[:, ::-1], sizes)
         sums += [np.bincount(partners, by_row**i, len(splits)) for i in (1, 2)]
     return sums / (n - splits.sizes)

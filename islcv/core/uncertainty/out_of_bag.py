@@ -7,13 +7,11 @@ import pandas as pd
 
 from islcv import parallel
 from islcv.core.arguments import whole_number
-from islcv.core.crossval import refit, require_one_response
-from islcv.core.losses import Function, Loss, row_by_row
+from islcv.core.experiment import set_up
+from islcv.core.losses import Function, Loss, require_per_row
 from islcv.core.messages import listed
 from islcv.core.models.base import Output, Problem
-from islcv.core.models.binding import bind
-from islcv.core.models.candidates import candidates
-from islcv.core.splits import Splits
+from islcv.core.splits import Splits, Splitter
 from islcv.core.tables.table import ALL, Table
 from islcv.core.uncertainty.bootstrap import resamples
 
@@ -58,33 +56,32 @@ def bootstrap_error(
     >>> errors[["training", ".632+"]].round(1).to_numpy()
     array([[19. , 19.2]])
     """
-    labelled, table = candidates(models), Table(data)
     whole_number("repeats", repeats, 2)
-    problems = [bind(model, table, target) for model in labelled.values()]
-    require_one_response(problems)
-    chosen = row_by_row(loss, problems[0].response)
-    nothing_held_out = Splits(table.n, np.empty(0, dtype=int), np.zeros(2, dtype=int))
-    for problem in problems:
-        problem.check(nothing_held_out, chosen.output)
+    experiment = set_up(models, data, _NothingHeldOut(), target, loss)
+    experiment.check()
     seed = int(np.random.default_rng().integers(2**32)) if seed is None else seed
-    errors = pd.DataFrame(
-        [_estimates(problem, chosen, repeats, seed, n_jobs) for problem in problems],
-        pd.Index(list(labelled), name=labelled.axis, tupleize_cols=False),
-    )
+    chosen = experiment.loss
+    found = [_estimates(problem, chosen, repeats, seed, n_jobs) for problem in experiment.problems]
+    errors = pd.DataFrame(found, experiment.labels)
     return errors**0.5 if chosen.root else errors
+
+
+class _NothingHeldOut(Splitter):
+    def draw(self, table: Table) -> Splits:
+        return Splits(table.n, np.empty(0, dtype=int), np.zeros(2, dtype=int))
 
 
 def _estimates(
     problem: Problem, loss: Loss, repeats: int, seed: int, n_jobs: int | None
 ) -> dict[str, float]:
-    assert loss.per_row
+    per_row = require_per_row(loss)
     actual, n = problem.response.values, problem.table.n
-    fitted = refit(problem, ALL, ALL, loss.output)
-    training = loss.per_row(actual, fitted).mean()
+    fitted = problem.fit(ALL).output(problem.table, ALL, loss.output)
+    training = per_row(actual, fitted).mean()
     naive, totals, times_out = 0.0, np.zeros(n), np.zeros(n)
     tasks = ((problem, rows, loss.output) for rows in resamples(n, repeats, seed))
     for predicted, left_out in parallel.run(_fit_resample, tasks, repeats, n_jobs=n_jobs):
-        by_row = loss.per_row(actual, predicted)
+        by_row = per_row(actual, predicted)
         naive += by_row.mean() / repeats
         totals += by_row * left_out
         times_out += left_out
@@ -95,7 +92,7 @@ def _estimates(
         )
     out_of_bag = np.mean(totals[times_out > 0] / times_out[times_out > 0])
     blend = (1 - IN_BAG) * training + IN_BAG * out_of_bag
-    ceiling = _no_information(loss.per_row, actual, fitted)
+    ceiling = _no_information(per_row, actual, fitted)
     gap = max(min(out_of_bag, ceiling) - training, 0)
     overfitting = gap / (ceiling - training) if gap else 0
     weight = IN_BAG / (1 - (1 - IN_BAG) * overfitting)
@@ -120,7 +117,8 @@ def _fit_resample(
                 f"A resample has no {name} of {listed(classes[~present])}, which is too rare to "
                 f"bootstrap. Use cross_validate with kfold(stratify={name!r})."
             )
-    return refit(problem, rows, ALL, output), np.bincount(rows, minlength=len(codes)) == 0
+    predicted = problem.fit(rows).output(problem.table, ALL, output)
+    return predicted, np.bincount(rows, minlength=len(codes)) == 0
 
 
 def _no_information(per_row: Function, actual: np.ndarray, fitted: np.ndarray) -> float:
