@@ -1,4 +1,4 @@
-"""Lesson 01's exercises: test error, choosing a degree, and a test set that was trained on."""
+"""Lesson 01's exercises: choosing a degree, a baseline, and a test set that was trained on."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -6,39 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.polynomial import Polynomial
+from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from islcv.exercises import exercise
-from islcv.exercises.cars import made_up_cars, polynomial_misses, polynomial_mse
-
-# A tweak
-
-
-def _splits() -> Iterator[tuple[Any, ...]]:
-    for degree in (1, 2, 4):
-        yield made_up_cars(40, seed=degree), made_up_cars(60, seed=10 + degree), degree
-
-
-@exercise(_splits, hint="The MSE is in mpg squared. Which function undoes a square?")
-def typical_miss(train: pd.DataFrame, test: pd.DataFrame, degree: int) -> float:
-    curve = Polynomial.fit(train.horsepower, train.mpg, degree)
-    misses = test.mpg - curve(test.horsepower)
-    return np.sqrt(np.mean(misses**2))
-
-
-typical_miss.starter(polynomial_mse)
-typical_miss.mistake(
-    "That is the mean absolute error. Take the square root after the mean, not before it.",
-    lambda train, test, degree: np.mean(np.abs(polynomial_misses(train, test, degree))),
-)
-typical_miss.mistake(
-    "That is the RMSE on the training cars. Measure the misses on `test`.",
-    lambda train, test, degree: np.sqrt(polynomial_mse(train, train, degree)),
-)
-typical_miss.mistake(
-    "You added the squares up. Average them, or more cars will always look worse.",
-    lambda train, test, degree: np.sqrt(len(test) * polynomial_mse(train, test, degree)),
-)
-
+from islcv.exercises.cars import made_up_cars, polynomial_mse
 
 # A function to write
 
@@ -67,6 +40,12 @@ best_degree.mistake(
     lambda train, validation, degrees: max(degrees),
 )
 best_degree.mistake(
+    "You fit on `validation` and score on `train`. Swap them.",
+    lambda train, validation, degrees: min(
+        degrees, key=lambda d: polynomial_mse(validation, train, d)
+    ),
+)
+best_degree.mistake(
     "That is the winner's position in the list, counted from 0. Return the degree itself.",
     lambda train, validation, degrees: np.argmin(
         [polynomial_mse(train, validation, d) for d in degrees]
@@ -87,6 +66,45 @@ best_degree.mistake(
 best_degree.mistake(
     "That is the lowest error. Return the degree that achieves it.",
     lambda train, validation, degrees: min(polynomial_mse(train, validation, d) for d in degrees),
+)
+
+
+# In scikit-learn
+
+
+def _splits() -> Iterator[tuple[Any, ...]]:
+    for degree in (1, 2, 4):
+        yield made_up_cars(40, seed=degree), made_up_cars(60, seed=10 + degree), degree
+
+
+def _baseline(train: pd.DataFrame, test: pd.DataFrame) -> float:
+    return polynomial_mse(train, test, 0)
+
+
+@exercise(_splits, hint="The baseline is a model too, so it may learn only from `train`.")
+def baseline_ratio(train: pd.DataFrame, test: pd.DataFrame, degree: int) -> float:
+    model = make_pipeline(StandardScaler(), PolynomialFeatures(degree), LinearRegression())
+    model.fit(train[["horsepower"]], train.mpg)
+    model_mse = np.mean((test.mpg - model.predict(test[["horsepower"]])) ** 2)
+    baseline_mse = np.mean((test.mpg - train.mpg.mean()) ** 2)
+    return model_mse / baseline_mse
+
+
+baseline_ratio.mistake(
+    "Your baseline predicts the mean of the test cars, which it cannot know in advance.",
+    lambda train, test, d: polynomial_mse(train, test, d) / _baseline(test, test),
+)
+baseline_ratio.mistake(
+    "You score the baseline on the training cars. Score both models on `test`.",
+    lambda train, test, d: polynomial_mse(train, test, d) / _baseline(train, train),
+)
+baseline_ratio.mistake(
+    "Those are both training errors. Score both models on `test`.",
+    lambda train, test, d: polynomial_mse(train, train, d) / _baseline(train, train),
+)
+baseline_ratio.mistake(
+    "The ratio is upside down. Divide by the baseline's MSE.",
+    lambda train, test, d: _baseline(train, test) / polynomial_mse(train, test, d),
 )
 
 

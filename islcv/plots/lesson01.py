@@ -1,12 +1,14 @@
 """Lesson 01's own figures."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from numpy.polynomial import Polynomial
 
-from islcv import plots
+from islcv import plots, simulation
+from islcv.plots.scale import mark_off_scale
 
 Curve = Callable[[np.ndarray], np.ndarray]
 
@@ -26,12 +28,29 @@ def fits_to_cars(
         ax.label_outer()
 
 
+def fits_and_truth(sample: pd.DataFrame, degrees: Sequence[int]) -> None:
+    """Rows drawn from the curved truth, that truth, and a fit of each degree."""
+    grid = np.linspace(0, 1, 200)
+    curves = simulation.polynomial_fits(sample, grid, degrees).add_prefix("degree ")
+    curves["truth"] = simulation.true_curve("curved", grid)
+    plots.fitted_curves(curves, ax=plots.points(sample, "x", "y"))
+
+
+def two_decades(seventies: pd.DataFrame, eighties: pd.DataFrame, curve: Polynomial) -> None:
+    """The earlier cars and the curve fitted to them, under the later cars."""
+    ax = plots.points(seventies, "horsepower", "mpg")
+    plots.points(eighties, "horsepower", "mpg", color=plots.TEST, ax=ax)
+    ax.plot(*curve.linspace(), color=plots.FIT)
+    plots.key(ax, {"1970 to 1979": plots.TRAINING, "1980 to 1982": plots.TEST})
+
+
 def training_against_test(errors: pd.DataFrame) -> None:
     """One dot for each data set, with the line on which its two errors would be equal."""
     ax = plots.points(errors, "training", "test", color=plots.FIT)
     ax.axline((0, 0), slope=1, color=plots.MUTED, linewidth=1.5)
     ax.set(xlim=(0, 2.2), ylim=(0, 3), xlabel="training MSE", ylabel="test MSE")
-    ax.text(0.03, 2.7, "test error is higher")
+    mark_off_scale(ax, errors.training, errors.test, color=plots.FIT)
+    ax.text(0.03, 2.6, "test error is higher")
     ax.text(2.2, 0.15, "training error is higher", ha="right")
 
 

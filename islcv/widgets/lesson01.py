@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from islcv import plots, simulation
+from islcv.plots.scale import mark_off_scale
 from islcv.widgets import Explorer, reshuffle, slider, steps
 
 DEGREES = range(1, 13)
@@ -42,9 +43,11 @@ class DegreeExplorer(Explorer):
         self.left, self.right = figure.subplots(1, 2)
         truth = pd.DataFrame({"truth": simulation.true_curve("curved", GRID)}, index=GRID)
         plots.fitted_curves(truth, ax=self.left)
-        self.left.set(xlim=(0, 1), ylim=(0, 10), xlabel="x", ylabel="y", title="The fit")
-        self.right.set(xlim=(0.5, 12.5), ylim=(0, 5), xlabel="degree", ylabel="MSE")
-        self.right.set(xticks=DEGREES, title="Its errors")
+        self.left.set(xlim=(0, 1), ylim=(-1, 11), xlabel="x", ylabel="y", title="The fit")
+        self.right.set(
+            xlim=(0.5, 12.5), ylim=(0, 5), xlabel="degree", ylabel="MSE (▲ off the scale)"
+        )
+        self.right.set(xticks=DEGREES, title="Errors")
         plots.key(self.right, {"training": plots.TRAINING, "test": plots.TEST})
 
     def draw(self, result: Fit) -> None:
@@ -52,6 +55,7 @@ class DegreeExplorer(Explorer):
         plots.fitted_curves(result.curve, labels=False, ax=self.left)
         self.right.axvline(result.degree, color=plots.FIT, linewidth=12, alpha=0.25)
         plots.error_curves(result.errors, labels=False, ax=self.right)
+        mark_off_scale(self.right, DEGREES, result.errors.test, color=plots.TEST)
 
     def readout(self, result: Fit) -> str:
         training, test = result.errors.loc[result.degree]

@@ -1,15 +1,44 @@
 """Lesson 01: its claims over many seeds, its widget and its exercises."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from numpy.polynomial import Polynomial
-from sklearn.metrics import mean_squared_error, root_mean_squared_error
+from sklearn.dummy import DummyRegressor
+from sklearn.metrics import mean_squared_error, r2_score
 
 import islcv
 from islcv import simulation
 from islcv.exercises import lesson01
 from islcv.widgets.lesson01 import DegreeExplorer
+
+
+def predict(train, test, degree):
+    return Polynomial.fit(train.horsepower, train.mpg, degree)(test.horsepower)
+
+
+def mse(train, test, degree):
+    return np.mean((test.mpg - predict(train, test, degree)) ** 2)
+
+
+def test_the_questions_quote_what_is_computed(check_quotes):
+    check_quotes("01")
+
+
+def test_degree_10_loses_mostly_outside_the_training_range(auto):
+    def extra_error(seed):
+        train = auto[["horsepower", "mpg"]].sample(30, random_state=seed)
+        test = auto.drop(train.index)
+        inside = test.horsepower.between(train.horsepower.min(), train.horsepower.max())
+        line, tenth = ((test.mpg - predict(train, test, d)) ** 2 for d in (1, 10))
+        return (tenth - line)[inside].sum(), (tenth - line)[~inside].sum()
+
+    inside, outside = extra_error(10)
+    assert outside > 5 * inside > 0
+    inside, outside = np.transpose([extra_error(seed) for seed in range(5000, 5100)])
+    assert np.mean(outside > inside) > 0.8
+    assert np.mean(inside > 0) > 0.8
 
 
 def test_training_error_is_usually_the_lower_one():
@@ -58,37 +87,77 @@ def test_more_rows_flatten_the_right_side_of_the_u(widget):
     assert rise(300) < 0.1
 
 
-def predict(train, test, degree):
-    return np.polyval(np.polyfit(train.horsepower, train.mpg, degree), test.horsepower)
+def test_test_errors_above_the_axes_are_marked(widget):
+    errors = widget.set(n=20, seed=5).errors.test
+    (marks,) = [line for line in widget.right.lines if line.get_marker() == "^"]
+    assert list(marks.get_xdata()) == list(errors.index[errors > 5])
 
 
-def test_typical_miss_with_scikit_learn():
-    def answer(train, test, degree):
-        return root_mean_squared_error(test.mpg, predict(train, test, degree))
-
-    assert lesson01.typical_miss.check(answer).status == "correct"
+def argmin_of_a_list(train, validation, degrees):
+    errors = [mean_squared_error(validation.mpg, predict(train, validation, d)) for d in degrees]
+    return degrees[np.argmin(errors)]
 
 
-def test_best_degree_with_argmin():
-    def answer(train, validation, degrees):
-        errors = [
-            mean_squared_error(validation.mpg, predict(train, validation, d)) for d in degrees
-        ]
-        return degrees[np.argmin(errors)]
-
-    assert lesson01.best_degree.check(answer).status == "correct"
+def with_a_dummy(train, test, degree):
+    baseline = DummyRegressor().fit(train, train.mpg).predict(test)
+    return mse(train, test, degree) / mean_squared_error(test.mpg, baseline)
 
 
-def test_future_mse_with_statsmodels():
+def with_statsmodels(cars, year, degree):
+    formula = "mpg ~ " + " + ".join(f"I((horsepower / 100) ** {d + 1})" for d in range(degree))
+    model = smf.ols(formula, cars.query("year < @year")).fit()
+    future = cars.query("year >= @year")
+    return mean_squared_error(future.mpg, model.predict(future))
+
+
+def with_islcv(cars, year, degree):
+    split = np.flatnonzero(cars.year < year), np.flatnonzero(cars.year >= year)
+    return islcv.cross_validate(f"mpg ~ poly(horsepower, {degree})", cars, [split]).error
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("best_degree", argmin_of_a_list),
+        ("best_degree", lambda a, b, degrees: min(degrees, key=lambda d: mse(a, b, d) ** 0.5)),
+        ("best_degree", lambda a, b, ds: pd.Series({d: mse(a, b, d) for d in ds}).idxmin()),
+        ("baseline_ratio", with_a_dummy),
+        ("baseline_ratio", lambda a, b, d: mse(a, b, d) / b.mpg.sub(a.mpg.mean()).pow(2).mean()),
+        ("future_mse", with_statsmodels),
+        ("future_mse", with_islcv),
+    ],
+)
+def test_honest_answers_pass(name, answer):
+    assert getattr(lesson01, name).check(answer).status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("best_degree", lambda a, b, ds: min(ds, key=lambda d: mse(pd.concat([a, b]), b, d))),
+        ("best_degree", lambda a, b, ds: min(ds, key=lambda d: abs(mse(a, b, d) - mse(a, a, d)))),
+        ("best_degree", lambda a, b, ds: min(ds, key=lambda d: mse(a, b, d) + mse(a, a, d))),
+        ("baseline_ratio", lambda a, b, d: 1 - r2_score(b.mpg, predict(a, b, d))),
+        ("baseline_ratio", lambda a, b, d: with_a_dummy(a, b, d) ** 0.5),
+        ("baseline_ratio", lambda a, b, d: with_a_dummy(a, b, 2)),
+        ("future_mse", lambda c, year, d: mse(c[c.year < year], c[c.year > year], d)),
+        ("future_mse", lambda c, year, d: mse(c[c.year < year], c, d)),
+    ],
+)
+def test_wrong_answers_fail(name, answer):
+    assert getattr(lesson01, name).check(answer).status == "wrong"
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_random_split_never_passes_for_the_future(seed):
     def answer(cars, year, degree):
-        formula = "mpg ~ " + " + ".join(f"I((horsepower / 100) ** {d + 1})" for d in range(degree))
-        model = smf.ols(formula, cars.query("year < @year")).fit()
-        future = cars.query("year >= @year")
-        return mean_squared_error(future.mpg, model.predict(future))
+        test = cars.sample((cars.year >= year).sum(), random_state=seed)
+        return mse(cars.drop(test.index), test, degree)
 
-    assert lesson01.future_mse.check(answer).status == "correct"
+    assert lesson01.future_mse.check(answer).status == "wrong"
 
 
-def test_the_bug_really_is_too_rosy():
-    exercise, case = lesson01.future_mse, (islcv.load("Auto"), 80, 2)
-    assert exercise.start(*case) < exercise.solution(*case)
+def test_the_bug_really_gives_too_low_an_error(auto):
+    exercise = lesson01.future_mse
+    for year in range(73, 83):
+        assert exercise.start(auto, year, 2) < exercise.solution(auto, year, 2)

@@ -1,0 +1,26 @@
+"""Values that do not fit on fixed axes."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+
+def mark_off_scale(ax: Axes, x: ArrayLike, y: ArrayLike, **look: Any) -> None:
+    """Draw a triangle on the edge for each point beyond the axes' limits, pointing towards it.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> ax = Figure().add_subplot(xlim=(0, 3), ylim=(0, 5))
+    >>> mark_off_scale(ax, [1, 2], [4, 90])
+    >>> [(line.get_marker(), line.get_xydata().tolist()) for line in ax.lines]
+    [('^', [[2.0, 5.0]])]
+    """
+    x, y = np.broadcast_arrays(x, y)
+    (left, right), (bottom, top) = ax.get_xbound(), ax.get_ybound()
+    edge = np.column_stack([x.clip(left, right).ravel(), y.clip(bottom, top).ravel()])
+    for marker, beyond in {"^": y > top, "v": y < bottom, ">": x > right, "<": x < left}.items():
+        if beyond.any():
+            ax.plot(*edge[beyond.ravel()].T, marker, clip_on=False, **({"markersize": 9} | look))
