@@ -93,21 +93,29 @@ class Explorer(ABC):
 
     def set(self, **values: Any) -> Any:
         """Move controls from code, redraw once, and return what was computed. Errors are raised."""
+        self.move(**values)
+        png = BytesIO()
+        self.redraw().save(png, "png", compress_level=1)
+        self.image.value = png.getvalue()
+        self.caption.value = _paragraph(self.readout(self.result))
+        return self.result
+
+    def move(self, **values: Any) -> None:
+        """Move controls, and leave the picture as it is."""
         self._listening = False
         try:
             for name, value in values.items():
                 self.controls[name].value = value
         finally:
             self._listening = True
+
+    def redraw(self) -> Image.Image:
+        """Compute `result` where the controls stand, and return its picture."""
         # The work is small, and idle BLAS threads spin on cores that the browser is about to need.
         with self._threads.limit(limits=1):
             self.result = self.compute(**self.values)
         self._blit()
-        png = BytesIO()
-        self._picture().save(png, "png", compress_level=1)
-        self.image.value = png.getvalue()
-        self.caption.value = _paragraph(self.readout(self.result))
-        return self.result
+        return self._picture()
 
     def _on_change(self, _: Any) -> None:
         if not self._listening:
