@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 import islcv
 from islcv import plots
 from islcv.core.results import CrossValidation
-from islcv.core.tables.table import Table, is_numeric
+from islcv.core.tables.columns import is_numeric
+from islcv.core.tables.table import Table
 from islcv.widgets import Explorer, choice
 
 BANDS = 5

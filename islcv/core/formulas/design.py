@@ -15,7 +15,8 @@ from islcv.core.formulas import polynomial
 from islcv.core.formulas.expressions import Expression, dotted
 from islcv.core.formulas.terms import Factor, Term
 from islcv.core.messages import listed
-from islcv.core.tables.table import Labels, Rows, Table, is_boolean
+from islcv.core.tables.columns import is_boolean
+from islcv.core.tables.table import Labels, Rows, Table
 
 
 class Coding:
@@ -46,7 +47,7 @@ class Coding:
 
     def values(self, table: Table, at: Rows) -> np.ndarray | Labels:
         """The expression's values, before coding."""
-        as_labels = self.as_labels or (table.to_predict and self.levels is not None)
+        as_labels = self.as_labels or (table.like is not None and self.levels is not None)
         return self.expression.evaluate(table, at, self.state, as_labels=as_labels)
 
     def __call__(self, table: Table, at: Rows) -> np.ndarray:

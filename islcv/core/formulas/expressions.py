@@ -16,8 +16,7 @@ import numpy as np
 import pandas as pd
 
 from islcv.core.formulas.functions import LEARNERS, ROW_METHODS, SUMMARY_METHODS, row_function
-from islcv.core.messages import rows
-from islcv.core.tables import misread
+from islcv.core.messages import listed, rows
 from islcv.core.tables.table import ALL, Labels, Rows, Table
 
 ALIAS = re.compile(r"_q([0-9a-f]+)_")
@@ -100,8 +99,8 @@ class Expression:
         for sides in map(_equated, ast.walk(self.node)):
             typed = [value for side in sides for value in _constants(side)]
             for name in {unalias(dotted(side) or "") for side in sides} & self.columns:
-                if isinstance(table.values(name), Labels) and typed:
-                    misread.require_labels(name, table.labels(name).levels, typed)
+                if isinstance(labels := table.values(name), Labels):
+                    _require_levels(name, labels.levels.tolist(), typed)
 
     def evaluate(
         self, table: Table, at: Rows, state: dict[Any, Any], *, as_labels: bool = False
@@ -109,9 +108,10 @@ class Expression:
         """The values at some rows. The first call with an empty ``state`` learns into it."""
         if self.learns:
             return self._checked(table, at, state, as_labels)
-        if (self, as_labels) not in table.cache:
-            table.cache[self, as_labels] = self._checked(table, ALL, {}, as_labels)
-        values = table.cache[self, as_labels]
+        key = (self.text, as_labels)
+        if key not in table.computed:
+            table.computed[key] = self._checked(table, ALL, {}, as_labels)
+        values = table.computed[key]
         return Labels(values.codes[at], values.levels) if isinstance(values, Labels) else values[at]
 
     def _checked(
@@ -140,6 +140,11 @@ class Expression:
                 "Drop those rows, or use a transformation that suits them, such as log1p."
             )
         return Labels.of(values) if as_labels or values.dtype.kind in "OU" else _number(values)
+
+
+def _require_levels(name: str, levels: list[Any], typed: list[Any]) -> None:
+    for label in (label for label in typed if label not in levels):
+        raise ValueError(f"No row has {name} equal to {label!r}. It holds {listed(levels, 12)}.")
 
 
 def _equated(node: ast.AST) -> list[ast.expr]:

@@ -16,8 +16,8 @@ from islcv.core.formulas.expressions import (
     unalias,
 )
 from islcv.core.formulas.operators import pieces
-from islcv.core.tables import misread
-from islcv.core.tables.table import Table, is_numeric
+from islcv.core.tables.columns import is_numeric
+from islcv.core.tables.table import Table, refuse_nameless
 
 MOST_DEGREE = 500
 RESPELT = re.compile(
@@ -79,7 +79,7 @@ def parse(text: str, table: Table) -> Formula:
         table.series(column)
     if others:
         used = {name for term in formula.terms for f in term for name in f.expression.columns}
-        misread.refuse_headless(used - formula.columns)
+        refuse_nameless(used - formula.columns)
     if Term() not in formula.terms and any(_is_all_dummies(t, table) for t in formula.terms):
         formula = _formula(response, f"{right} + 1", others, text)  # They add up to an intercept.
     if "=" in code or "isin" in code:

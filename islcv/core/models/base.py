@@ -87,6 +87,7 @@ class Response(NamedTuple):
 class Fit(ABC):
     """A fitted model."""
 
+    problem: "Problem"
     response: Response
 
     @abstractmethod
@@ -99,13 +100,14 @@ class Fit(ABC):
 
     def predict(self, data: pd.DataFrame) -> np.ndarray:
         """Predict a number or a class for each row of a table."""
-        return self.response.decode(self.output(Table(data, to_predict=True), ALL, "prediction"))
+        new = Table(data, like=self.problem.table)
+        return self.response.decode(self.output(new, ALL, "prediction"))
 
     def probabilities(self, data: pd.DataFrame) -> pd.DataFrame:
         """The probability of each class, one column a class, for each row of a table."""
         if self.response.classes is None:
             raise ValueError("This model predicts numbers, not classes. Use .predict(data).")
-        chance = self.output(Table(data, to_predict=True), ALL, "probability")
+        chance = self.output(Table(data, like=self.problem.table), ALL, "probability")
         chances = np.column_stack([1 - chance, chance]) if chance.ndim == 1 else chance
         return pd.DataFrame(chances, index=data.index, columns=self.response.classes)
 

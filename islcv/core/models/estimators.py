@@ -11,12 +11,8 @@ from islcv.core.messages import listed
 from islcv.core.models.base import Fit, Output, Problem, Response
 from islcv.core.models.full_rank import require_least_squares
 from islcv.core.splits import Splits
-from islcv.core.tables.misread import (
-    refuse_headless,
-    refuse_numbers_as_text,
-    refuse_spelling_variants,
-)
-from islcv.core.tables.table import Labels, Rows, Table, is_boolean, is_numeric, is_text
+from islcv.core.tables.columns import is_numeric
+from islcv.core.tables.table import Rows, Table, refuse_nameless
 
 # These never look at column names, and check an array several times faster than a DataFrame.
 # They are scikit-learn's public packages, and single classes from those where not all qualify.
@@ -54,10 +50,7 @@ class Estimator(Problem):
         ):
             raise ValueError(f"{self.name} does not learn to predict a column. Use one that does.")
         self.table, self.template = table, clone(estimator)
-        key = ("task", str(target), kind == "classifier")  # A grid's models all share it.
-        if key not in table.cache:
-            table.cache[key] = _task(table, *key[1:])
-        self.response, self.columns = table.cache[key]
+        self.response, self.columns = _task(table, str(target), kind == "classifier")
         settings = self.template.get_params()
         # Unseeded, a forest would give other numbers on each run and in each process.
         seeds = [key for key in settings if key.rpartition("__")[2] == "random_state"]
@@ -68,12 +61,7 @@ class Estimator(Problem):
 
     def predictors(self, table: Table, at: Rows) -> Any:
         """Some rows of the predictors, as a copy: an estimator may scale its input in place."""
-        key = ("predictors", *self.columns)
-        if key not in table.cache:
-            frame = _plain_columns(table, self.columns)
-            numeric = all(dtype.kind in "biuf" for dtype in set(frame.dtypes))
-            table.cache[key] = frame, np.ascontiguousarray(frame, dtype=float) if numeric else None
-        frame, array = table.cache[key]
+        frame, array = table.predictors(self.columns)
         positions = np.arange(table.n)[at] if isinstance(at, slice) else at
         return array[positions] if self.name_blind and array is not None else frame.take(positions)
 
@@ -127,7 +115,7 @@ def _task(table: Table, target: str, has_classes: bool) -> tuple[Response, list[
     else:
         response = Response.of_numbers(target, table.values(target))
     columns = table.others([target])
-    refuse_headless(columns)
+    refuse_nameless(columns)
     if not columns:
         raise ValueError(f"The data have no column but {target!r}. Add some predictors.")
     return response, columns
@@ -135,6 +123,8 @@ def _task(table: Table, target: str, has_classes: bool) -> tuple[Response, list[
 
 class EstimatorFit(Fit):
     """A fitted clone, which is there to inspect as ``estimator``."""
+
+    problem: Estimator
 
     def __init__(self, problem: Estimator, estimator: Any) -> None:
         self.problem, self.response, self.estimator = problem, problem.response, estimator
@@ -165,31 +155,3 @@ def _is_blamed(column: pd.Series, message: str) -> bool:
     if column.dtype.kind in "mM":
         return "Time" in message
     return any(f"float: {value!r}" in message for value in column.unique())
-
-
-def _plain_columns(table: Table, names: list[str]) -> pd.DataFrame:
-    """The named columns in the types that pd.read_csv gives. Gaps stay, to be imputed."""
-    positions = {name: position for position, name in enumerate(table.names)}
-    if len(positions) < len(table.names) or not positions.keys() >= set(names):
-        for name in names:
-            table.series(name)
-    frame = table.frame.iloc[:, [positions[name] for name in names]].reset_index(drop=True)
-    frame.columns = pd.Index(names)
-    for name, dtype in frame.dtypes.items():
-        if isinstance(dtype, np.dtype) and dtype.kind != "O":
-            continue
-        column = frame[name]
-        if is_numeric(column):
-            if column.dtype.kind in "biu" and not column.hasnans:
-                frame[name] = column.to_numpy(dtype=bool if is_boolean(column) else int)
-            else:
-                frame[name] = column.to_numpy(dtype=float, na_value=np.nan)
-        elif is_text(column):
-            levels = Labels.of(column.dropna()).levels
-            if not table.to_predict:
-                refuse_numbers_as_text(column, levels)
-            if len(levels) <= table.n / 2:  # Otherwise it is free text, not labels.
-                refuse_spelling_variants(column, levels)
-            text = object if dtype == np.dtype(object) else pd.StringDtype(na_value=np.nan)
-            frame[name] = column.astype(object).where(column.notna(), np.nan).astype(text)
-    return frame

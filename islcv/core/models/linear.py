@@ -71,6 +71,8 @@ class LeastSquares(Linear):
 class LinearFit(Fit):
     """A formula's fit to some rows."""
 
+    problem: LeastSquares
+
     def __init__(self, problem: Linear, train: Rows) -> None:
         table, formula = problem.table, problem.formula
         self.problem, self.response = problem, problem.response

@@ -36,7 +36,7 @@ def draw(splits: Any, data: pd.DataFrame | Table, target: Any = None) -> Splits:
             "or pass splitter.split(data, groups=data['column'])."
         )
     if hasattr(splits, "split"):
-        response = table.labels(target).codes if isinstance(target, str) else target
+        response = table.labels(target).sorted().codes if isinstance(target, str) else target
         splits = splits.split(table.frame, response)
     return _of_pairs(splits, table.n)
 

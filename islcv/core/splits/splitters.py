@@ -15,7 +15,8 @@ from islcv.core import limits
 from islcv.core.arguments import check_seed, whole_number
 from islcv.core.messages import listed, rows
 from islcv.core.splits.drawn import Pair, Splits
-from islcv.core.tables.table import Table, is_text
+from islcv.core.tables.columns import is_text
+from islcv.core.tables.table import Table
 
 
 class Splitter(ABC):
@@ -47,7 +48,7 @@ def _require_room(repeats: int, n: int) -> None:
 
 
 def _strata(table: Table, column: str) -> np.ndarray:
-    codes, levels = table.labels(column)
+    codes, levels = table.labels(column).sorted()
     if len(levels) > table.n / 2:
         raise ValueError(
             f"stratify={column!r} has {len(levels):,} different values in {rows(table.n)}. "
@@ -188,7 +189,7 @@ class kfold(Splitter):
         from sklearn.model_selection import GroupKFold, StratifiedGroupKFold, StratifiedKFold
 
         classes = None if self.stratify is None else _strata(table, self.stratify)
-        groups = None if self.groups is None else table.labels(self.groups).codes
+        groups = None if self.groups is None else table.labels(self.groups).sorted().codes
         if groups is not None and groups.max() + 1 < self.k:
             raise ValueError(
                 f"k={self.k} is more folds than the {groups.max() + 1} groups in {self.groups!r}. "
@@ -280,7 +281,7 @@ class rolling(Splitter):
     @staticmethod
     def _ranks(table: Table, time: str) -> np.ndarray:
         column = table.series(time)
-        codes, levels = table.labels(time)
+        codes, levels = table.labels(time).sorted()
         if getattr(column.dtype, "ordered", False):
             return np.unique(column.cat.codes, return_inverse=True)[1]
         if is_text(pd.Series(levels)):

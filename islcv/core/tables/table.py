@@ -1,162 +1,218 @@
-"""Where data enter: a DataFrame's columns as plain arrays, checked once and read by position."""
+"""Where data enter: a DataFrame's columns as plain arrays, checked once and read by position.
 
-import copy
+Only facts about the columns in use are refused here. Suspicions belong to `check_table`.
+"""
+
+import difflib
+import re
 from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from islcv.core.messages import rows
-from islcv.core.tables import misread, summary_rows
+from islcv.core.messages import listed, rows
+from islcv.core.tables import columns
+from islcv.core.tables.columns import is_numeric, is_text
 
 Rows = np.ndarray | slice  # positions
 ALL = slice(None)
-NUMERIC = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
+NAMELESS = re.compile(r"Unnamed: \d+")
+# From pandas 3 a shallow copy is safe from later edits of the user's table. Before, it sees them.
+SHALLOW_COPIES_SEE_EDITS = int(pd.__version__.partition(".")[0]) < 3
 
 
 class Labels(NamedTuple):
-    """A column of categories: each row's position in the sorted ``levels``."""
+    """A column of categories: each row's position in ``levels``, all of which occur."""
 
     codes: np.ndarray
     levels: np.ndarray
 
     @classmethod
     def of(cls, values: Any) -> "Labels":
-        """Encode any sequence that has no missing value."""
-        codes, found = pd.factorize(values)
-        order, levels = pd.factorize(np.asarray(found), sort=True)
-        return cls(order[codes], levels)
+        """Encode a sequence with no missing value: in a Categorical's own order, or else sorted."""
+        is_categorical = isinstance(getattr(values, "dtype", None), pd.CategoricalDtype)
+        codes, found = pd.factorize(values, sort=is_categorical)
+        labels = cls(codes, np.asarray(found))
+        return labels if is_categorical else labels.sorted()
+
+    def sorted(self) -> "Labels":
+        """The same labels with sorted levels, as scikit-learn numbers them."""
+        order, levels = pd.factorize(self.levels, sort=True)
+        return Labels(order[self.codes], levels)
+
+
+Values = np.ndarray | Labels
+
+
+class Predictors(NamedTuple):
+    """Columns for an estimator: as a table, and as floats too if all of them are numbers."""
+
+    frame: pd.DataFrame
+    array: np.ndarray | None
 
 
 class Table:
-    """The user's DataFrame, which is never changed and whose index is never used."""
+    """The user's DataFrame as it was at the call. It is never changed, nor its index used.
 
-    def __init__(self, data: pd.DataFrame, *, to_predict: bool = False) -> None:
-        if isinstance(data, pd.Series):
-            raise ValueError(
-                "The data must be a pandas DataFrame, not a Series. Double the brackets: "
-                "data[['x']] keeps one column as a table, and data.iloc[[0]] one row."
-            )
-        if not isinstance(data, pd.DataFrame):
-            raise ValueError(
-                f"The data must be a pandas DataFrame, not {type(data).__name__}. "
-                "Build one with pd.DataFrame(X).assign(y=y), or read one with pd.read_csv."
-            )
-        if len(data) == 0:
-            raise ValueError(
-                "The data have no rows. Check the file, or the filter, that made them."
-            )
-        self.frame = data.copy(deep=False)
-        self.n, self.to_predict = len(data), to_predict
+    Rows to be predicted are read ``like`` the table that the model was fitted on.
+    """
+
+    def __init__(self, data: pd.DataFrame, *, like: "Table | None" = None) -> None:
+        _require_frame(data)
+        self.frame = data.copy(deep=SHALLOW_COPIES_SEE_EDITS)
+        self.n, self.like = len(data), like
         self.names = [str(name) for name in data.columns.tolist()]
-        self.cache: dict[Hashable, Any] = {}
+        self._positions = {name: position for position, name in enumerate(self.names)}
+        # A formula's expressions, by their text and whether they are read as labels.
+        self.computed: dict[tuple[str, bool], Values] = {}
+        self._series: dict[str, pd.Series] = {}
+        self._values: dict[str, Values] = {}
+        self._labels: dict[str, Labels] = {}
+        self._predictors: dict[tuple[str, ...], Predictors] = {}
 
     def take(self, rows: Rows) -> "Table":
         """Some of the rows, as a table of their own."""
-        part = copy.copy(self)
-        part.frame, part.cache = self.frame.iloc[rows], {}
-        part.n = len(part.frame)
-        return part
+        return Table(self.frame.iloc[rows], like=self)
 
     def series(self, name: Hashable) -> pd.Series:
         """One column, unchecked."""
         if not np.isscalar(name) and not isinstance(name, tuple):
             raise ValueError(f"Give a column's name, such as 'year', not a {type(name).__name__}.")
         name = str(name)
-        if name not in self.cache:
-            if name not in self.names:
-                advice = misread.why_absent(name, self.frame)
-                raise ValueError(f"The data have no column {name!r}. {advice}")
-            if self.names.count(name) > 1:
-                raise ValueError(f"Several columns are called {name!r}. Rename all but one.")
-            self.cache[name] = self.frame[self.frame.columns[self.names.index(name)]]
-        return self.cache[name]
+        if name not in self._series:
+            column = self.frame.iloc[:, self._position(name)]
+            if self.like is not None and name in self.like.names:
+                column = columns.spelt_like(column, self.like.series(name))
+            self._series[name] = column
+        return self._series[name]
 
-    def values(self, name: Hashable, *, as_labels: bool = False) -> np.ndarray | Labels:
+    def values(self, name: Hashable, *, as_labels: bool = False) -> Values:
         """One complete column: floats if it holds numbers or booleans, and otherwise labels.
 
-        ``as_labels`` is the user's word that text which looks like numbers is meant as labels.
+        ``as_labels`` is the user's word that the column holds labels, whatever they look like.
         """
-        key = (str(name), as_labels)
-        if key not in self.cache:
-            self.cache[key] = self._read(self.series(name), as_labels)
-        return self.cache[key]
+        if as_labels:
+            return self.labels(name)
+        if str(name) not in self._values:
+            self._values[str(name)] = self._read(name)
+        return self._values[str(name)]
 
     def labels(self, name: Hashable) -> Labels:
         """One complete column as categories, whatever it holds."""
         column = self.series(name)
-        self.require_complete(column, column.isna().to_numpy())
-        labels = Labels.of(column)
-        if summary_rows.NAME.fullmatch(str(labels.levels[labels.codes[-1]])):
-            self.refuse_summary_rows()
-        if is_text(column):
-            misread.refuse_spelling_variants(column, labels.levels)
-        return labels
+        if str(name) not in self._labels:
+            self.require_complete(column, column.isna().to_numpy())
+            self._labels[str(name)] = Labels.of(column)
+        return self._labels[str(name)]
+
+    def predictors(self, names: Iterable[str]) -> Predictors:
+        """Some columns in the types that pd.read_csv gives. Gaps stay, to be imputed."""
+        key = tuple(names)
+        if key not in self._predictors:
+            self._predictors[key] = self._gather(key)
+        return self._predictors[key]
 
     def others(self, used: Iterable[str]) -> list[str]:
         """The names of all columns but ``used``: what "every other column" stands for."""
         used = set(used)
         return [name for name in self.names if name not in used]
 
-    def refuse_summary_rows(self) -> None:
-        """A row of totals would spoil a fit. Among rows to be predicted it harms no other."""
-        if not self.to_predict:
-            summary_rows.refuse(self.frame)
-
     def require_complete(self, column: pd.Series, missing: np.ndarray) -> None:
         """Refuse missing values: dropping rows silently would score models on different rows."""
         if not missing.any():
             return
-        name, empty = column.name, int(self.frame.isna().all(axis=1).sum())
-        if empty:
-            fix = f"The data have {rows(empty)} with nothing in them: use data.dropna(how='all')."
-        elif column.isna().any():
+        name = column.name
+        if column.isna().any():
             fix = f"Drop them with data.dropna(subset=[{name!r}]), or impute inside a pipeline."
             if is_text(column.dropna()):
                 fix += " If 'NA' or 'None' is a label, give pd.read_csv keep_default_na=False."
         else:
-            fix = f"Keep the others with data[np.isfinite(data[{name!r}])]."
+            fix = f"Keep the others with data[~data[{name!r}].isin([np.inf, -np.inf])]."
         raise ValueError(f"Column {name!r} is missing or infinite in {rows(missing.sum())}. {fix}")
 
-    def _read(self, column: pd.Series, as_labels: bool) -> np.ndarray | Labels:
-        if is_numeric(column) and not as_labels:
+    def _position(self, name: str) -> int:
+        if name not in self._positions:
+            raise ValueError(f"The data have no column {name!r}. {self._why_absent(name)}")
+        if len(self._positions) < len(self.names) and self.names.count(name) > 1:
+            raise ValueError(f"Several columns are called {name!r}. Rename all but one.")
+        return self._positions[name]
+
+    def _gather(self, names: tuple[str, ...]) -> Predictors:
+        frame = self.frame.iloc[:, [self._position(name) for name in names]].reset_index(drop=True)
+        frame.columns = pd.Index(names)
+        may_be_labels = self.like is not None and self.like.predictors(names).array is None
+        for name, dtype in zip(names, frame.dtypes, strict=True):
+            if may_be_labels or not isinstance(dtype, np.dtype) or dtype.kind == "O":
+                self._refuse_numbers_as_text(self.series(name))
+                frame[name] = columns.plain(self.series(name).reset_index(drop=True))
+        numeric = all(dtype.kind in "biuf" for dtype in set(frame.dtypes))
+        return Predictors(frame, np.ascontiguousarray(frame, dtype=float) if numeric else None)
+
+    def _read(self, name: Hashable) -> Values:
+        column = self.series(name)
+        if is_numeric(column):
             numbers = column.to_numpy(dtype=float, na_value=np.nan)
             self.require_complete(column, ~np.isfinite(numbers))
-            if summary_rows.has_its_total_at_an_end(numbers):
-                self.refuse_summary_rows()
             return numbers
-        self.require_complete(column, column.isna().to_numpy())
-        labels = Labels.of(column)
-        if not as_labels and not isinstance(column.dtype, pd.CategoricalDtype):
-            refuse_dates(column)
-            misread.refuse_numbers_as_text(column, labels.levels)
-        if is_text(column):
-            misread.refuse_spelling_variants(column, labels.levels)
+        labels = self.labels(name)
+        if not is_text(column) and not isinstance(column.dtype, pd.CategoricalDtype):
+            raise ValueError(
+                f"Column {name!r} holds {column.dtype} values, not numbers or labels. Turn it "
+                f"into numbers: for dates, (data[{name!r}] - data[{name!r}].min()).dt.days. If "
+                f"the values are labels, write C({name})."
+            )
+        self._refuse_numbers_as_text(column)
         return labels
 
+    def _refuse_numbers_as_text(self, column: pd.Series) -> None:
+        """Each value would become a category. The training rows have settled it for new ones."""
+        if self.like is None and (shown := columns.numbers_as_text(column)):
+            name = column.name
+            raise ValueError(
+                f"Column {name!r} looks like numbers but is text: it holds {shown}. "
+                f"islcv.check_table(data, numbers=[{name!r}]) says how to read it. If the values "
+                f"are labels, use data.astype({{{name!r}: 'category'}})."
+            )
 
-def is_numeric(column: pd.Series) -> bool:
-    """Whether a column holds numbers or booleans, in any of pandas' containers."""
-    if column.dtype == object:
-        return pd.api.types.infer_dtype(column) in NUMERIC
-    return column.dtype.kind in "biuf" or pd.api.types.is_numeric_dtype(column)
-
-
-def is_boolean(column: pd.Series) -> bool:
-    """Whether a column holds True and False."""
-    return (column.infer_objects() if column.dtype == object else column).dtype.kind == "b"
-
-
-def is_text(column: pd.Series) -> bool:
-    """Whether a column holds text that the user has not declared to be categories."""
-    return pd.api.types.infer_dtype(column) in {"string", "mixed", "mixed-integer"}
-
-
-def refuse_dates(column: pd.Series) -> None:
-    """Dates are neither numbers nor a handful of labels."""
-    if not is_text(column):
-        raise ValueError(
-            f"Column {column.name!r} holds {column.dtype} values, not numbers or labels. Turn it "
-            "into numbers (for dates, days since the first, say) or call .astype('category') on it."
+    def _why_absent(self, name: str) -> str:
+        if not self.names:
+            return "A splitter that names a column must be given the DataFrame, not an array."
+        if name in self.frame.index.names:
+            return "It is the index. Make it a column again with data.reset_index()."
+        folded = {known.strip().casefold(): known for known in self.names}
+        for near in difflib.get_close_matches(name.casefold(), folded, n=1):
+            return f"Did you mean {folded[near]!r}?"
+        return (
+            f"The columns are {listed(self.names, 12)}. If the file was misread, "
+            f"islcv.check_table(data, labels=[{name!r}]) says how to read it."
         )
+
+
+def refuse_nameless(predictors: Iterable[str]) -> None:
+    """Refuse what pandas calls 'Unnamed: 0' as one of "all the other columns"."""
+    for name in sorted(filter(NAMELESS.fullmatch, predictors)):
+        raise ValueError(
+            f"Column {name!r} had no name in the file, as saved row numbers have none. Remove it "
+            f"with data.drop(columns={name!r}), or give it a name if it is a predictor."
+        )
+
+
+def _require_frame(data: Any) -> None:
+    if isinstance(data, pd.DataFrame):
+        if len(data) == 0:
+            raise ValueError("The data have no rows. Check the file or filter that made them.")
+        return
+    kind = f"{type(data).__module__.partition('.')[0]}.{type(data).__name__}"
+    if isinstance(data, pd.Series):
+        fix = "Double the brackets: data[['x']] keeps a column as a table, data.iloc[[0]] a row."
+    elif hasattr(data, "to_pandas"):
+        fix = "Convert it with data.to_pandas()."
+    else:
+        fix = (
+            "For arrays X and y, pass pd.DataFrame(X).assign(y=y) and target='y'. "
+            "For a file, pass pd.read_csv(path)."
+        )
+    raise ValueError(
+        f"The data must be a pandas DataFrame, not a {kind.removeprefix('builtins.')}. {fix}"
+    )

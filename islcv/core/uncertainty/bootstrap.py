@@ -136,7 +136,6 @@ def check(statistic: Statistic, data: pd.DataFrame, repeats: int) -> Table:
     table = Table(data)
     if table.n < 2:
         raise ValueError("Every resample of one row is the same. The bootstrap needs more rows.")
-    table.refuse_summary_rows()
     return table
 
 

@@ -55,11 +55,10 @@ def spoilt(column, value):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"weight": lambda d: d.weight.map("{:,}".format)}, r"'weight'.*'1,613'.*thousands="),
+        ({"weight": lambda d: d.weight.map("{:,}".format)}, r"'weight'.*'1,613'.*check_table"),
         ({"weight": lambda d: d.weight.map(" {} ".format)}, r"'weight'.*' 1613 '"),
-        ({"weight": lambda d: d.weight.map("${}".format)}, r"'weight'.*remove any units"),
-        ({"weight": lambda d: d.weight.map("{} lb".format)}, r"'weight'.*remove any units"),
-        ({"mpg": lambda d: d.mpg.astype(str).str.replace(".", ",")}, r"'mpg'.*decimal=','"),
+        ({"weight": lambda d: d.weight.map("${}".format)}, r"'weight'.*'\$1613'"),
+        ({"mpg": lambda d: d.mpg.astype(str).str.replace(".", ",")}, r"'mpg'.*'10,0'"),
         ({"weight": lambda d: spoilt(d.weight, "n/a")}, r"'weight'.*'n/a' in 2 rows"),
         ({"weight": lambda d: spoilt(d.weight, None)}, "'weight' is missing or infinite in 2 rows"),
         (
@@ -67,9 +66,6 @@ def spoilt(column, value):
             "'weight' is missing or infinite in 2 rows",
         ),
         ({"mpg": lambda d: spoilt(d.mpg, np.nan)}, "'mpg' is missing or infinite in 2 rows"),
-        ({"region": lambda d: spoilt(d.region, "usa")}, "'USA' and 'usa'"),
-        ({"region": lambda d: spoilt(d.region, "USA ")}, "'USA' and 'USA '"),
-        ({"region": lambda d: spoilt(d.region, " ")}, "blank in 2 rows"),
         ({"day": pd.Timestamp(2020, 1, 1)}, "'day' holds"),
     ],
 )
@@ -78,19 +74,11 @@ def test_faulty_columns_are_named(cars, error, change, message):
         error(cars.assign(**change))
 
 
-@pytest.mark.parametrize(
-    ("save", "message"),
-    [
-        (lambda data: data.to_csv(sep=";", index=False), "sep=';'"),
-        (lambda data: data.to_csv(sep="\t", index=False), r"sep='\\t'"),
-        (lambda data: "Cars,,,\n" + data.to_csv(index=False), "title above"),
-        (lambda data: data.to_csv(index=False) + ",,,\n,,,\n", "2 rows with nothing in them"),
-        (lambda data: data.to_csv(), "saved row numbers"),
-    ],
-)
-def test_misread_files_are_diagnosed(cars, error, save, message):
-    with pytest.raises(ValueError, match=message):
-        error(pd.read_csv(io.StringIO(save(cars))))
+def test_saved_row_numbers_are_no_predictor(cars, error):
+    saved = pd.read_csv(io.StringIO(cars.to_csv()))
+    with pytest.raises(ValueError, match="saved row numbers"):
+        error(saved)
+    assert error(saved.drop(columns="Unnamed: 0")) == pytest.approx(error(cars))
 
 
 def test_the_raw_auto_file_is_refused_by_its_question_marks():
@@ -100,22 +88,13 @@ def test_the_raw_auto_file_is_refused_by_its_question_marks():
             islcv.cross_validate(formula, raw)
 
 
-@pytest.mark.parametrize(
-    "form",
-    ["USD {}", "{} EUR", "R$ {}", "CHF {}.-", "kr. {}", "₩{}", "$  -{}", "{} °C", "'{}", '="{}"'],
-)
+@pytest.mark.parametrize("form", ["{}%", "₩{}", "$  -{}", "{},5 €", "'{}", '="{}"'])
 @pytest.mark.parametrize("dtype", [object, "string[pyarrow]"])
 def test_dressed_up_numbers_are_not_taken_for_labels(auto, loocv, form, dtype):
     dressed = auto.assign(x=auto.cylinders.map(form.format).astype(dtype))
-    with pytest.raises(ValueError, match=r"'x' looks like numbers.*plain way"):
+    with pytest.raises(ValueError, match=r"'x' looks like numbers"):
         loocv("mpg ~ x", dressed)
     assert loocv("mpg ~ C(x)", dressed) == pytest.approx(loocv("mpg ~ C(cylinders)", auto))
-
-
-def test_a_stray_word_does_not_turn_amounts_into_labels(auto, loocv):
-    amounts = spoilt(auto.year.map("{} kg".format), "unknown")
-    with pytest.raises(ValueError, match=r"'x' looks like numbers.*remove any units"):
-        loocv("mpg ~ x", auto.assign(x=amounts))
 
 
 @pytest.mark.parametrize(
@@ -157,11 +136,6 @@ def test_faulty_tables_are_refused(cars, error, change, message):
 def test_a_padded_name_is_not_blamed_on_a_separator(cars, error):
     with pytest.raises(ValueError, match="Did you mean 'mpg '"):
         error(cars.rename(columns={"mpg": "mpg "}))
-
-
-def test_declaring_labels_does_not_excuse_two_spellings(cars):
-    with pytest.raises(ValueError, match="'USA' and 'usa '"):
-        islcv.cross_validate("mpg ~ C(region)", cars.assign(region=spoilt(cars.region, "usa ")))
 
 
 def test_a_column_in_place_of_its_name_is_explained(cars):

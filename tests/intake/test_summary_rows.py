@@ -3,8 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.dummy import DummyClassifier
-from sklearn.linear_model import Ridge
 
 import islcv
 
@@ -14,28 +12,21 @@ def cars(auto):
     return auto[["mpg", "weight"]].assign(region=auto.origin.map({1: "USA", 2: "EU", 3: "Japan"}))
 
 
-@pytest.mark.parametrize("model", ["mpg ~ weight", Ridge()])
-def test_a_row_of_totals_is_refused(auto, model):
-    cars = auto[["mpg", "weight"]]
-    with pytest.raises(ValueError, match=r"Row 393 of 393 .* totals"):
-        islcv.cross_validate(model, pd.concat([cars, cars.sum().to_frame().T]), target="mpg")
+@pytest.mark.parametrize(("first", "row"), [(False, 392), (True, 0)])
+def test_a_row_of_totals_is_refused_and_both_ways_out_work(auto, first, row):
+    cars, numbers = auto[["mpg", "weight"]].astype(float), ["mpg", "weight"]
+    parts = [cars, cars.sum().to_frame().T]
+    data = pd.concat(parts[::-1] if first else parts, ignore_index=True)
+    with pytest.raises(ValueError, match=rf"Row {row + 1} of 393 .* totals.*drop\({row}\)"):
+        islcv.check_table(data, numbers=numbers)
+    assert islcv.check_table(data.reset_index(drop=True).drop(row), numbers=numbers).equals(cars)
+    assert islcv.check_table(data, numbers=numbers, trusted=numbers).equals(data)
 
 
-def test_a_class_called_total_is_refused_only_as_a_lone_last_row(cars):
-    model, data = DummyClassifier(), cars[["weight", "region"]]
-    with pytest.raises(ValueError, match="labelled 'Total'"):
-        islcv.fit(model, data.assign(region=[*data.region[:-1], "Total"]), target="region")
-    renamed = data.replace("USA", "Total")
-    assert islcv.fit(model, renamed, target="region").predict(renamed)[-1] == "Total"
-
-
-def test_totals_above_the_data_are_refused_by_the_bootstrap_too(auto):
-    cars = auto[["mpg", "weight"]]
-    data = pd.concat([cars.sum().to_frame().T, cars])
-    with pytest.raises(ValueError, match="Row 1 of 393"):
-        islcv.cross_validate("mpg ~ weight", data)
-    with pytest.raises(ValueError, match="Row 1 of 393"):
-        islcv.bootstrap(lambda rows: rows.mpg.mean(), data)
+def test_a_name_alone_is_no_sign(cars):
+    named = cars.assign(region=[*cars.region[:-1], "Sum"])
+    assert len(islcv.check_table(named, numbers=["mpg", "weight"])) == 392
+    assert islcv.bootstrap(lambda rows: rows.mpg.mean(), named, 2).estimate == cars.mpg.mean()
 
 
 @pytest.mark.parametrize("label", ["Total (392 cars)", "Average"])

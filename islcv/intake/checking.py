@@ -1,0 +1,111 @@
+"""Check a table that pandas has read against what its owner says that it holds."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from islcv.core.messages import rows
+from islcv.core.tables.columns import is_numeric, is_text, numbers_as_text
+from islcv.core.tables.table import Table
+from islcv.intake import layout, summary_rows, text
+from islcv.intake.numbers import refuse_grouped_digits, refuse_missing_codes
+
+
+def check_table(
+    data: pd.DataFrame,
+    *,
+    numbers: Sequence[str] = (),
+    labels: Sequence[str] = (),
+    incomplete: Sequence[str] = (),
+    trusted: Sequence[str] = (),
+) -> pd.DataFrame:
+    """Return some columns of a freshly read table, or say how the file was probably misread.
+
+    It looks for a wrong separator, a title, shifted columns, rows of totals, numbers read as text,
+    3.504 that may mean 3504, missing values, codes such as -999, and labels spelt in two ways.
+
+    Parameters
+    ----------
+    data : DataFrame
+        As ``pd.read_csv`` returns it.
+    numbers, labels : lists of column names
+        The columns that should hold numbers, and those that should hold categories.
+    incomplete : list of column names
+        Columns that may have missing values, because a pipeline will impute them.
+    trusted : list of column names
+        Columns whose odd-looking numbers you have checked against their source.
+
+    Returns
+    -------
+    DataFrame
+        Those columns, without the rows in which all of them are empty.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"weight": [3.504, 2.13, 4.341]})
+    >>> check_table(table, numbers=["weight"])  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    ValueError: Column 'weight' holds 3.504, which may mean 3504...
+    >>> check_table(table, numbers=["weight"], trusted=["weight"]).shape
+    (3, 1)
+    """
+    names = _names(numbers, labels, incomplete, trusted)
+    table = Table(data)
+    table = Table(data.set_axis([n if n in names else n.strip() for n in table.names], axis=1))
+    layout.require_header(table, names)
+    chosen = pd.DataFrame({name: _column(table, name) for name in names}, copy=False)
+    layout.refuse_shifted_columns(data)
+    filled = chosen.notna().any(axis=1)
+    chosen = chosen if filled.all() else chosen[filled]
+    doubted = [name for name in names if name not in trusted]
+    amounts = [name for name in doubted if name in numbers]
+    summary_rows.refuse(chosen[[name for name in amounts if is_numeric(chosen[name])]], data)
+    for name in names:
+        _require_kind(chosen[name], is_number=name in numbers)
+    for name in doubted:
+        if name in numbers:
+            refuse_missing_codes(chosen[name].astype(float))
+        elif is_text(chosen[name]):
+            text.refuse_spelling_variants(chosen[name])
+    refuse_grouped_digits(chosen, amounts)
+    _refuse_gaps(chosen.drop(columns=list(incomplete), errors="ignore"), labels)
+    # "0", "1", "2" are labels, we are told. As categories, no later call will doubt it.
+    declared = {name: "category" for name in labels if numbers_as_text(chosen[name])}
+    return chosen.astype(declared).reset_index(drop=True)
+
+
+def _names(numbers: Sequence[str], labels: Sequence[str], *others: Sequence[str]) -> list[str]:
+    for given in (numbers, labels, *others):
+        if isinstance(given, str):
+            raise ValueError(f"Give a list of column names, even for one: [{given!r}].")
+    names = [*numbers, *labels]
+    if not names:
+        raise ValueError("Name the columns to check: numbers=[...], labels=[...].")
+    for name in (name for name in names if names.count(name) > 1):
+        raise ValueError(f"{name!r} is listed twice. Put it in numbers or in labels, once.")
+    return names
+
+
+def _column(table: Table, name: str) -> pd.Series:
+    column = table.series(name).reset_index(drop=True).rename(name)
+    return text.trimmed(column) if is_text(column) else column
+
+
+def _require_kind(column: pd.Series, *, is_number: bool) -> None:
+    name = column.name
+    if column.isna().all():
+        raise ValueError(f"Column {name!r} is empty. Check the file, or leave the column out.")
+    if is_number and not is_numeric(column):
+        raise ValueError(f"Column {name!r} should be numbers but is text: {text.why_text(column)}")
+
+
+def _refuse_gaps(chosen: pd.DataFrame, labels: Sequence[str]) -> None:
+    counts = chosen.isna().sum()
+    names = counts.index[counts > 0].tolist()
+    if names:
+        gaps = ", and ".join(f"{name!r} is missing in {rows(counts[name])}" for name in names)
+        swallowed = " If 'NA' or 'None' is a label, give pd.read_csv keep_default_na=False."
+        raise ValueError(
+            f"Column {gaps}.{swallowed if set(names) & set(labels) else ''} Add {names} to "
+            "incomplete=. Then impute inside a pipeline, or drop those rows with .dropna()."
+        )

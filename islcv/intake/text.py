@@ -1,0 +1,83 @@
+"""Signs in a column of text: numbers that pandas could not read, and labels spelt in two ways."""
+
+import unicodedata
+from collections.abc import Hashable
+from typing import Any
+
+import pandas as pd
+
+from islcv.core.messages import listed, rows
+
+# Digits in groups of three, as 3.504 or 1,200,000 or 950 are, for a given mark between the groups.
+GROUPED = r"[-+]?(0|[1-9]\d{{0,2}}([{}]\d{{3}})*)"
+PLAINLY = (
+    "Write every number in the same plain way, as -1234.5, and remove any units. "
+    "If these are dates, convert them with pd.to_datetime first."
+)
+
+
+def trimmed(column: pd.Series) -> pd.Series:
+    """Text without the spaces around it. A cell with nothing else is a missing value."""
+    changed = {
+        cell: cell.strip() or None
+        for cell in column.unique()
+        if isinstance(cell, str) and (cell != cell.strip() or not cell)
+    }
+    return column.mask(column.isin(changed), column.map(changed)) if changed else column
+
+
+def why_text(column: pd.Series) -> str:
+    """Say what kept pandas from reading a column as numbers, and what to type."""
+    counts = column.dropna().astype(str).value_counts(sort=False).sort_index()
+    has_digit = counts.index.str.contains(r"\d") & ~counts.index.str.startswith("#")  # #DIV/0!
+    words = counts[~has_digit]
+    if not has_digit.any():
+        return f"it holds {listed(words.index)}. If those are categories, move it to labels=."
+    if words.empty:
+        return _how_numbers_are_written(column.name, counts.index.to_series())
+    if str(column.name) in words.index:
+        fix = (
+            "That is the header again, as when files are joined: delete the repeats from the file."
+        )
+    else:
+        fix = (
+            f"If that marks a missing value, give pd.read_csv na_values={words.index.tolist()[:10]}"
+            ", with any marks that you already give it."
+        )
+        if str(column.iloc[0]) in words.index and words.sum() == 1:
+            fix += " If it is a line of units under the header, use skiprows=[1]."
+        if str(column.iloc[-1]) in words.index and words.sum() <= 3:
+            fix += " If it is a note under the table, delete that line."
+    return f"it holds {listed(words.index)} in {rows(words.sum())}. {fix}"
+
+
+def _how_numbers_are_written(name: Hashable, values: pd.Series) -> str:
+    """Name the options that fit every value: another would read other numbers."""
+    fixes = []
+    for group, point in [(",", "."), (".", ","), (" ", "."), (" ", ","), ("'", ".")]:
+        fits = values.str.fullmatch(GROUPED.format(group) + rf"([{point}]\d+)?")
+        if fits.all() and values.str.contains(group, regex=False).any():
+            decimal = ", decimal=','" if values.str.contains(",").any() and point == "," else ""
+            fixes.append(f"If {group!r} separates thousands, use thousands={group!r}{decimal}.")
+            break
+    if values.str.fullmatch(r"[-+]?\d*(,\d+)?").all():
+        fixes.append("If ',' is a decimal comma, use decimal=','.")
+    odd = values[pd.to_numeric(values, errors="coerce").isna()]
+    if odd.empty and not fixes:
+        return f"Convert it with data[{name!r}] = pd.to_numeric(data[{name!r}])."
+    fix = f"Tell pd.read_csv what that means. {' '.join(fixes)}" if fixes else PLAINLY
+    return f"it holds values such as {listed(odd if len(odd) else values)}. {fix}"
+
+
+def refuse_spelling_variants(column: pd.Series) -> None:
+    """'USA' and 'usa' would count as two categories. So do the genotypes AA and Aa, rightly."""
+    name, seen = column.name, dict[str, Any]()
+    for label in column.value_counts().index:
+        words = unicodedata.normalize("NFKC", str(label)).casefold().split()
+        usual = seen.setdefault(" ".join(words).removesuffix("."), label)
+        if usual != label:
+            raise ValueError(
+                f"Column {name!r} has the labels {usual!r} and {label!r}, which differ only in "
+                f"how they were typed. If they mean different things, add {name!r} to trusted=. "
+                f"If not, use data[{name!r}] = data[{name!r}].replace({label!r}, {usual!r})."
+            )
