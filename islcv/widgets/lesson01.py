@@ -44,10 +44,8 @@ class DegreeExplorer(Explorer):
         truth = pd.DataFrame({"truth": simulation.true_curve("curved", GRID)}, index=GRID)
         plots.fitted_curves(truth, ax=self.left)
         self.left.set(xlim=(0, 1), ylim=(-1, 11), xlabel="x", ylabel="y", title="The fit")
-        self.right.set(
-            xlim=(0.5, 12.5), ylim=(0, 5), xlabel="degree", ylabel="MSE (▲ off the scale)"
-        )
-        self.right.set(xticks=DEGREES, title="Errors")
+        self.right.set(xlim=(0.5, 12.5), ylim=(0, 5), ylabel="MSE", title="Errors")
+        self.right.set(xticks=DEGREES, xlabel="degree (▲ is off the scale)")
         plots.key(self.right, {"training": plots.TRAINING, "test": plots.TEST})
 
     def draw(self, result: Fit) -> None:

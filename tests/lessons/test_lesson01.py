@@ -88,7 +88,7 @@ def test_more_rows_flatten_the_right_side_of_the_u(widget):
 
 
 def test_test_errors_above_the_axes_are_marked(widget):
-    errors = widget.set(n=20, seed=5).errors.test
+    errors = widget.set(n=20, seed=8).errors.test
     (marks,) = [line for line in widget.right.lines if line.get_marker() == "^"]
     assert list(marks.get_xdata()) == list(errors.index[errors > 5])
 
