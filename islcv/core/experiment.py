@@ -10,7 +10,7 @@ import pandas as pd
 
 from islcv.core.losses import Loss, choose
 from islcv.core.models.base import Output, Problem, Response
-from islcv.core.models.binding import bind
+from islcv.core.models.binding import bind_all
 from islcv.core.models.candidates import Candidates, candidates
 from islcv.core.splits import Splits, draw
 from islcv.core.tables.table import Rows, Table
@@ -69,7 +69,7 @@ def set_up(
 ) -> Experiment:
     """Check a public call's arguments against each other, and draw its splits."""
     labelled, table = candidates(models), Table(data)
-    problems = [bind(model, table, target) for model in labelled.values()]
+    problems = bind_all(labelled.values(), table, target)
     response = _one_response(problems)
     losses = [choose(loss, response)]
     return Experiment(labelled, problems, losses, draw(splits, table, response.values))

@@ -9,8 +9,8 @@ import pandas as pd
 
 from islcv.core.experiment import Experiment
 from islcv.core.losses import refuse_scores
+from islcv.core.models import order
 from islcv.core.models.base import Said
-from islcv.core.models.order import disorder
 from islcv.core.tables.table import ALL
 
 if TYPE_CHECKING:
@@ -103,34 +103,41 @@ class CrossValidation:
                 se = np.full((1, len(self._labels)), np.nan)
         return self._series(se.mean(axis=0), "SE")
 
-    @cached_property
-    def _disorder(self) -> str:
-        estimators = (getattr(problem, "template", None) for problem in self._problems)
-        by_label = dict(zip(self._labels.tolist(), estimators, strict=True))
-        return disorder(by_label, self._labels.name)
-
     @property
     def best(self) -> Any:
         """The label of the model with the lowest error; of several, the first."""
-        return self._first_within(0)
+        return self._labels.tolist()[self._lowest]
 
     @property
     def best_one_se(self) -> Any:
-        """The label of the first model whose error is within one standard error of the lowest."""
-        if self._disorder:
-            raise ValueError(self._disorder)
+        """The label of the simplest model whose error is within one standard error of the lowest.
+
+        Formulas are compared by their number of coefficients, and estimators by well-known
+        settings. Otherwise the earlier model counts as simpler, and the printed table says so.
+        """
+        return self._labels.tolist()[self._one_se[0]]
+
+    @property
+    def _lowest(self) -> int:
+        return self._within(0)[0]
+
+    @cached_property
+    def _one_se(self) -> tuple[int, bool]:
+        """The position that the rule picks, and whether the models' order had no part in it."""
         margin = self.se.iloc[self.error.argmin()]
         if np.isnan(margin):
             raise ValueError(
                 "These splits give no standard error for this loss, so the one-standard-error "
                 "rule does not apply. Use kfold(), or .best."
             )
-        return self._first_within(margin)
+        good_enough = self._within(margin)
+        pick, is_known = order.simplest([self._problems[position] for position in good_enough])
+        return good_enough[pick], is_known
 
-    def _first_within(self, margin: float) -> Any:
+    def _within(self, margin: float) -> list[int]:
         errors = self.error.to_numpy()
         rounding = 1e-12 * abs(errors.min())  # Two spellings of one model are a tie.
-        return self._labels.tolist()[np.argmax(errors <= errors.min() + margin + rounding)]
+        return np.flatnonzero(errors <= errors.min() + margin + rounding).tolist()
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
@@ -165,7 +172,7 @@ class CrossValidation:
         )
 
     def _choices(self) -> tuple[Any, Any]:
-        return self.best, self.best if self._disorder or self.se.isna().any() else self.best_one_se
+        return self.best, self.best if self.se.isna().any() else self.best_one_se
 
     def _summary(self) -> pd.DataFrame:
         """The table that stands for the result, with four significant digits in the least error."""
@@ -175,6 +182,9 @@ class CrossValidation:
         if len(table) > 1:
             best, simplest = self._choices()
             notes = {simplest: "simplest within one SE", best: "lowest"}
+            if not (self.se.isna().any() or self._one_se[1]):
+                first = "first within one SE, in the order given"
+                notes[simplest] = f"lowest, and {first}" if simplest == best else first
             table[""] = [notes.get(label, "") for label in self._labels]
         return table
 

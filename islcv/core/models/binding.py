@@ -1,6 +1,6 @@
 """Tie any kind of model to a table, and fit it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -10,6 +10,7 @@ from islcv.core.models.candidates import describe
 from islcv.core.models.estimators import Estimator
 from islcv.core.models.generalised import Generalised, glm
 from islcv.core.models.linear import LeastSquares
+from islcv.core.models.settings import differences
 from islcv.core.tables.table import ALL, Table
 
 
@@ -35,6 +36,21 @@ def bind(model: Any, table: Table, target: str | None = None) -> Problem:
         f"A {type(model).__name__} is not a model. Give a formula such as 'mpg ~ weight', an "
         "islcv.glm(...), or a scikit-learn estimator that predicts; the data come second."
     )
+
+
+def bind_all(models: Iterable[Any], table: Table, target: str | None) -> list[Problem]:
+    """Check several models. Estimators that differ only in simple settings are checked once."""
+    problems: list[Problem] = []
+    checked: tuple[Any, Estimator] | None = None
+    for model in models:
+        problem: Problem | None = None
+        if checked and (changes := differences(checked[0], model)):
+            problem = checked[1].variant(changes)
+        if problem is None:
+            problem = bind(model, table, target)
+            checked = (model, problem) if isinstance(problem, Estimator) else None
+        problems.append(problem)
+    return problems
 
 
 def fit(model: Any, data: pd.DataFrame, *, target: str | None = None) -> Fit:

@@ -13,11 +13,12 @@ from islcv.core.models.generalised import glm
 
 
 class Candidates(dict[Any, Any]):
-    """Models by label, simplest first, with a name for what the labels measure."""
+    """Models by label. ``axis`` names what the labels measure; ``settings`` has each one's."""
 
     def __init__(self, models: Any = (), axis: str = "model") -> None:
         super().__init__(models)
         self.axis: str = getattr(models, "axis", axis)
+        self.settings: dict[Any, dict[str, Any]] = getattr(models, "settings", {})
 
 
 def polynomials(response: str, predictor: str, degrees: Iterable[int]) -> Candidates:
@@ -32,7 +33,11 @@ def polynomials(response: str, predictor: str, degrees: Iterable[int]) -> Candid
         raise ValueError(f"degrees={degrees!r} is one value. Give several, such as range(1, 11).")
     y, x = _quoted(response), _quoted(predictor)
     ordered = sorted(whole_number("degree", degree, 0) for degree in degrees)
-    return Candidates({d: f"{y} ~ poly({x}, {d})" if d else f"{y} ~ 1" for d in ordered}, "degree")
+    models = Candidates(axis="degree")
+    for degree in ordered:
+        models[degree] = f"{y} ~ poly({x}, {degree})" if degree else f"{y} ~ 1"
+        models.settings[degree] = {"degree": degree}
+    return models
 
 
 def _quoted(name: Hashable) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import pandas as pd
 from islcv.core.messages import listed
 from islcv.core.models.base import Fit, Output, Problem, Response
 from islcv.core.models.full_rank import require_least_squares
+from islcv.core.models.settings import NUMBERS, varied
 from islcv.core.splits import Splits
 from islcv.core.tables.columns import is_numeric
 from islcv.core.tables.table import Rows, Table, refuse_nameless
@@ -17,8 +19,9 @@ from islcv.core.tables.table import Rows, Table, refuse_nameless
 # These never look at column names, and check an array several times faster than a DataFrame.
 # They are scikit-learn's public packages, and single classes from those where not all qualify.
 NAME_BLIND = frozenset(
-    """decomposition discriminant_analysis dummy impute linear_model naive_bayes neighbors pipeline
-    svm tree AdaBoostClassifier AdaBoostRegressor ExtraTreesClassifier ExtraTreesRegressor
+    """cross_decomposition decomposition discriminant_analysis dummy impute linear_model naive_bayes
+    neighbors pipeline svm tree KBinsDiscretizer
+    AdaBoostClassifier AdaBoostRegressor ExtraTreesClassifier ExtraTreesRegressor
     GradientBoostingClassifier GradientBoostingRegressor RandomForestClassifier
     RandomForestRegressor SelectKBest SelectPercentile MaxAbsScaler MinMaxScaler Normalizer
     PolynomialFeatures PowerTransformer QuantileTransformer RobustScaler SplineTransformer
@@ -32,7 +35,10 @@ def _is_name_blind(kind: type) -> bool:
 
 
 class Estimator(Problem):
-    """An estimator and the column that it predicts. Every fit starts from a clone."""
+    """An estimator and the column that it predicts. Every fit starts from a clone.
+
+    The models of a grid share an ``origin``, and each has its own ``changes`` to its settings.
+    """
 
     def __init__(self, estimator: Any, table: Table, target: str | None) -> None:
         from sklearn.base import clone
@@ -49,15 +55,31 @@ class Estimator(Problem):
             kind in {"classifier", "regressor"} or (not kind and hasattr(estimator, "predict"))
         ):
             raise ValueError(f"{self.name} does not learn to predict a column. Use one that does.")
-        self.table, self.template = table, clone(estimator)
+        self.table, self.origin, self.changes = table, clone(estimator), dict[str, Any]()
         self.response, self.columns = _task(table, str(target), kind == "classifier")
-        settings = self.template.get_params()
+        self.settings = settings = self.origin.get_params()
         # Unseeded, a forest would give other numbers on each run and in each process.
         seeds = [key for key in settings if key.rpartition("__")[2] == "random_state"]
-        self.template.set_params(**{key: 0 for key in seeds if settings[key] is None})
+        self.origin.set_params(**{key: 0 for key in seeds if settings[key] is None})
         parts = [estimator, *(value for value in settings.values() if hasattr(value, "fit"))]
         self.name_blind = all(_is_name_blind(type(part)) for part in parts)
         self.predictors(table, slice(0))
+
+    @cached_property
+    def template(self) -> Any:
+        """The estimator, never fitted."""
+        return varied(self.origin, self.changes) if self.changes else self.origin
+
+    def variant(self, changes: dict[str, Any]) -> "Estimator | None":
+        """The same with other settings, unless they could alter what was checked and seeded."""
+        for key, value in changes.items():
+            harmless = type(value) in NUMBERS or (self.name_blind and "random_state" not in key)
+            if not harmless or key not in self.settings:
+                return None
+        other = object.__new__(Estimator)
+        other.__dict__ = vars(self) | {"changes": changes}
+        vars(other).pop("template", None)
+        return other
 
     def predictors(self, table: Table, at: Rows) -> Any:
         """Some rows of the predictors, as a copy: an estimator may scale its input in place."""
@@ -70,19 +92,24 @@ class Estimator(Problem):
         if output == "probability" and hasattr(self.template, "predict"):
             _require_probabilities(self.template)
 
-    def fit(self, train: Rows) -> "EstimatorFit":
-        from sklearn.base import clone
-
+    def training_set(self, train: Rows) -> tuple[Any, Any]:
+        """The predictors and the response, as the estimator is given them."""
         # Labels go in as they are, since settings such as class_weight refer to them.
         y = self.response.decode(self.response.values[train]).copy()
         if self.response.classes is not None and y.dtype == object:
             y = np.array(y.tolist())
+        x = self.predictors(self.table, train)
+        named = isinstance(x, pd.DataFrame)
+        return x, pd.Series(y, x.index, name=self.response.name) if named else y
+
+    def fit(self, train: Rows) -> "EstimatorFit":
+        from sklearn.base import clone
+
         estimator = clone(self.template)
         with self.explained(self.table):
-            x = self.predictors(self.table, train)
-            named = isinstance(x, pd.DataFrame)
-            estimator.fit(x, pd.Series(y, x.index, name=self.response.name) if named else y)
-        require_least_squares(estimator, lambda: self.predictors(self.table, train), y)
+            x, y = self.training_set(train)
+            estimator.fit(x, y)
+        require_least_squares(estimator, lambda: self.predictors(self.table, train), np.asarray(y))
         return EstimatorFit(self, estimator)
 
     @contextmanager
@@ -130,15 +157,19 @@ class EstimatorFit(Fit):
         self.problem, self.response, self.estimator = problem, problem.response, estimator
 
     def output(self, table: Table, at: Rows, output: Output) -> np.ndarray:
-        predictors, classes = self.problem.predictors(table, at), self.response.classes
+        predictors = self.problem.predictors(table, at)
         with self.problem.explained(table):
-            if output == "score" and hasattr(self.estimator, "decision_function"):
-                return self.estimator.decision_function(predictors)
-            if output != "prediction":
-                _require_probabilities(self.estimator)
-                chances = self.estimator.predict_proba(predictors)
-                return chances[:, 1] if chances.shape[1] == 2 else chances
-            predicted = np.ravel(self.estimator.predict(predictors))
+            return self.read(predictors, output)
+
+    def read(self, predictors: Any, output: Output) -> np.ndarray:
+        """What the estimator says about predictors in the form that it was fitted to."""
+        if output == "score" and hasattr(self.estimator, "decision_function"):
+            return self.estimator.decision_function(predictors)
+        if output != "prediction":
+            _require_probabilities(self.estimator)
+            chances = self.estimator.predict_proba(predictors)
+            return chances[:, 1] if chances.shape[1] == 2 else chances
+        predicted, classes = np.ravel(self.estimator.predict(predictors)), self.response.classes
         return predicted if classes is None else pd.Index(classes).get_indexer(predicted)
 
 

@@ -1,63 +1,64 @@
-"""Whether candidates stand simplest first, as the one-standard-error rule needs them to."""
+"""Which of some models is simplest, as the one-standard-error rule needs to know."""
 
-import itertools
 import math
-from collections.abc import Hashable, Mapping
-from numbers import Real
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
+from islcv.core.formulas.design import Design
+from islcv.core.models.base import Problem
+from islcv.core.models.estimators import Estimator
+from islcv.core.models.linear import Linear
+from islcv.core.models.settings import NUMBERS, differences
+from islcv.core.tables.table import ALL
 
-# scikit-learn's settings whose effect is the same in every estimator: raising one makes the model
-# more flexible (+1) or simpler (-1).
-FLEXIBILITY = {
-    **dict.fromkeys(["C", "degree", "max_depth", "max_leaf_nodes", "n_components", "n_knots"], 1),
-    **dict.fromkeys(["alpha", "ccp_alpha", "min_samples_leaf", "min_samples_split"], -1),
-    "n_neighbors": -1,
-}
+# scikit-learn's settings that make a model more flexible, or simpler, when they are raised.
+MORE_FLEXIBLE = frozenset(
+    """C degree k max_depth max_leaf_nodes n_bins n_components n_features_to_select n_knots
+    n_nonzero_coefs""".split()  # noqa: SIM905
+)
+SIMPLER = frozenset(
+    """alpha ccp_alpha min_impurity_decrease min_samples_leaf min_samples_split
+    n_neighbors""".split()  # noqa: SIM905
+)
+# In these, an int is a count and a float is a share, and the two cannot be compared.
+COUNT_OR_SHARE = {"min_samples_leaf", "min_samples_split", "n_components", "n_features_to_select"}
 
 
-def disorder(models: Mapping[Any, Any], axis: Hashable) -> str:
-    """Say why the one-standard-error rule would favour the more flexible model, if it would.
+def simplest(problems: Sequence[Problem]) -> tuple[int, bool]:
+    """The position of a model than which none is simpler, and whether all others are more complex.
 
-    Only estimators that differ in well-known settings can be judged. Others are taken on trust.
+    Of two models that cannot be compared, the earlier counts as the simpler.
     """
-    settings = {label: _settings(model) for label, model in models.items()}
-    first, *others = settings
-    for earlier, later in [*itertools.pairwise(settings), *((first, other) for other in others)]:
-        if _is_simpler(settings[later], settings[earlier]):
-            return (
-                "The one-standard-error rule takes the first candidate that is good enough, so the "
-                f"simplest must come first. Here {axis} {later!r} is simpler than "
-                f"{earlier!r} but comes after it. List the values the other way round."
-            )
-    return ""
+    measures = [_measure(problem) for problem in problems]
+    pick = 0
+    for position, measure in enumerate(measures):
+        if _is_simpler(measure, measures[pick]):
+            pick = position
+    chosen = measures.pop(pick)
+    return pick, all(_is_simpler(chosen, other) for other in measures)
 
 
-def _settings(model: Any) -> dict[str, Any]:
-    """A model's own settings and those of its steps, each step standing as its class."""
-    found = {"": model, **(model.get_params() if hasattr(model, "get_params") else {})}
-    return {
-        key: type(value) if hasattr(value, "get_params") else value
-        for key, value in found.items()
-        if not isinstance(value, list | np.ndarray)
-    }
+def _measure(problem: Problem) -> Any:
+    """What a model is judged by: a formula's number of coefficients, or an estimator itself."""
+    if isinstance(problem, Linear):
+        return Design(problem.formula.terms, problem.table, ALL, problem.formula.fixed_span).width
+    return problem.template if isinstance(problem, Estimator) else None
 
 
-def _is_simpler(model: dict[str, Any], other: dict[str, Any]) -> bool:
-    if model.keys() != other.keys():
+def _is_simpler(model: Any, other: Any) -> bool:
+    """For estimators, every setting in which they differ must say so."""
+    if isinstance(model, int) and isinstance(other, int):
+        return model < other
+    ours, theirs = differences(other, model), differences(model, other)
+    if not (ours and theirs):
         return False
-    changes = [
-        _added_flexibility(key, other[key], value)
-        for key, value in model.items()
-        if repr(value) != repr(other[key])
-    ]
-    return bool(changes) and all(change < 0 for change in changes)
+    return all(_simplifies(key.rpartition("__")[2], ours[key], theirs[key]) for key in ours)
 
 
-def _added_flexibility(key: str, before: Any, after: Any) -> float:
-    """Positive if the change makes a model more flexible, negative if simpler, 0 if unknown."""
-    before, after = (math.inf if value is None else value for value in (before, after))  # no limit
-    if not (isinstance(before, Real) and isinstance(after, Real)):
-        return 0
-    return FLEXIBILITY.get(key.rpartition("__")[2], 0) * np.sign(float(after) - float(before))
+def _simplifies(name: str, value: Any, other: Any) -> bool:
+    if name in COUNT_OR_SHARE and {type(value), type(other)} == {int, float}:
+        return False
+    value, other = (math.inf if v is None else v for v in (value, other))  # None is no limit.
+    if not {type(value), type(other)} <= NUMBERS:
+        return False
+    return name in (MORE_FLEXIBLE if value < other else SIMPLER) and value != other

@@ -11,6 +11,7 @@ import numpy as np
 
 from islcv.core.messages import listed
 from islcv.core.models.candidates import Candidates
+from islcv.core.models.settings import ATOMS, same, varied
 
 MOST_CANDIDATES = 10_000
 
@@ -21,9 +22,9 @@ def grid(estimator: Any, /, *unnamed: Any, **settings: Iterable[Any]) -> Candida
     Parameters
     ----------
     estimator : scikit-learn estimator or pipeline
-    **settings : sequences of values, simplest first
-        The last setting varies fastest. In a pipeline, ``alpha`` will do for ``ridge__alpha`` if
-        only one step has it.
+    **settings : sequences of values
+        The last setting varies fastest, and a repeated value counts once. In a pipeline, ``alpha``
+        will do for ``ridge__alpha`` if only one step has it.
 
     Returns
     -------
@@ -55,15 +56,17 @@ def grid(estimator: Any, /, *unnamed: Any, **settings: Iterable[Any]) -> Candida
             f"These settings make {count:,} candidates, and the limit is {MOST_CANDIDATES:,}. "
             "Try fewer values."
         )
-    models = [
-        clone(estimator).set_params(**clone(dict(zip(keys, chosen, strict=True)), safe=False))
-        for chosen in itertools.product(*values)
-    ]
     labels, axis = _labels(list(settings), values)
     if len(set(labels)) < len(labels):
-        twice = next(label for label in labels if labels.count(label) > 1)
-        raise ValueError(f"The grid has {axis} {twice!r} twice. List each value once.")
-    return Candidates(zip(labels, models, strict=True), axis)
+        raise ValueError(
+            "Some of these values differ but print alike, so they cannot label the models. "
+            "Pass {label: model, ...} in place of a grid."
+        )
+    origin, models = clone(estimator), Candidates(axis=axis)
+    for label, chosen in zip(labels, itertools.product(*values), strict=True):
+        models[label] = varied(origin, dict(zip(keys, chosen, strict=True)))
+        models.settings[label] = dict(zip(settings, chosen, strict=True))
+    return models
 
 
 def _full_name(estimator: Any, name: str) -> str:
@@ -80,19 +83,33 @@ def _full_name(estimator: Any, name: str) -> str:
 
 
 def _values(name: str, given: Any) -> list[Any]:
+    """The distinct values, in order. No more are read than a grid may have."""
     ordered = np.iterable(given) and not isinstance(given, str | set | Mapping)
-    values = [v.item() if isinstance(v, np.generic) else v for v in given] if ordered else []
+    values = list(itertools.islice(given, MOST_CANDIDATES + 1)) if ordered else []
     if not values:
         raise ValueError(
-            f"{name}={given!r} is not a list of values to try. Write {name}=[first, second, ...], "
-            "simplest first."
+            f"{name}={given!r} is not a list of values to try. Write {name}=[first, second, ...]."
         )
-    return values
+    if len(values) > MOST_CANDIDATES:
+        raise ValueError(
+            f"{name} has too many values: the limit is {MOST_CANDIDATES:,} candidates. Try fewer."
+        )
+    plain = (value.item() if isinstance(value, np.generic) else value for value in values)
+    distinct: list[Any] = []
+    seen: dict[Any, list[Any]] = {}
+    for value in plain:
+        alike = seen.setdefault(value if type(value) in ATOMS else repr(value), [])
+        if not (alike and any(same(value, other) for other in alike)):
+            alike.append(value)
+            distinct.append(value)
+    return distinct
 
 
 def _labels(names: list[str], values: list[list[Any]]) -> tuple[list[Any], str]:
     if len(names) == 1:
-        plain = all(isinstance(value, Real | str) for value in values[0])
-        return values[0] if plain else list(map(repr, values[0])), names[0]
+        (only,) = values
+        plain = all(issubclass(kind, Real | str) for kind in set(map(type, only)))
+        distinct = plain and len(set(only)) == len(only)  # As keys, 1 and 1.0 are the same.
+        return only if distinct else list(map(repr, only)), names[0]
     shown = ([f"{name}={v!r}" for v in vs] for name, vs in zip(names, values, strict=True))
     return list(map(", ".join, itertools.product(*shown))), "settings"

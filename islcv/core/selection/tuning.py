@@ -12,7 +12,6 @@ from islcv.core.crossval import TEN_FOLDS, held_out
 from islcv.core.experiment import Experiment, set_up
 from islcv.core.models.base import Fit, Problem, Said, joined
 from islcv.core.models.candidates import Candidates
-from islcv.core.models.order import disorder
 from islcv.core.results import CrossValidation
 from islcv.core.splits import Splits, Splitter, holdout, kfold, rolling
 from islcv.core.tables.table import ALL, Rows, Table
@@ -29,6 +28,8 @@ class Tuning:
     ----------
     choice
         The label of the chosen candidate.
+    settings : dict
+        Its values of the settings that `grid` varied, or its degree from `polynomials`.
     model
         That candidate, refitted to all the rows, as `fit` returns it.
     cv : CrossValidation
@@ -36,6 +37,7 @@ class Tuning:
     """
 
     choice: Any
+    settings: dict[str, Any]
     model: Fit
     cv: CrossValidation
     rule: Rule
@@ -51,8 +53,10 @@ class Tuning:
     def __repr__(self) -> str:
         labels = self.cv.error.index
         choice = f"{self.choice:.4g}" if isinstance(self.choice, float) else self.choice
+        listed = self.rule == "one_se" and not self.cv._one_se[1]
+        rule = RULES[self.rule] + (" (the first in the order given)" if listed else "")
         return (
-            f"{labels.name} {choice}: chosen from {len(labels):,} by {RULES[self.rule]}, "
+            f"{labels.name} {choice}: chosen from {len(labels):,} by {rule}, "
             f"and refitted to all {self.cv.splits.n:,} rows"
         )
 
@@ -71,41 +75,40 @@ def tune(
 
     Parameters
     ----------
-    models : mapping from label to model, simplest first
+    models : mapping from label to model
         See `grid` and `polynomials`.
     data, splits, target, loss, n_jobs
         As for `cross_validate`.
     rule : "lowest" or "one_se"
-        Take the lowest error, or the first model within one standard error of it.
+        Take the lowest error, or the simplest model within one standard error of it.
 
     Examples
     --------
     >>> import islcv
     >>> models = islcv.polynomials("mpg", "horsepower", degrees=range(1, 11))
     >>> tuned = tune(models, islcv.load("Auto"), rule="one_se")
-    >>> tuned.choice, tuned.predict(pd.DataFrame({"horsepower": [100]})).round(1).tolist()
-    (2, [22.6])
+    >>> tuned.settings, tuned.predict(pd.DataFrame({"horsepower": [100]})).round(1).tolist()
+    ({'degree': 2}, [22.6])
     """
+    _check_rule(rule)
     experiment = set_up(models, data, splits, target, loss)
-    _check_rule(rule, experiment)
-    cv, choice = _choose(experiment, rule, n_jobs)
-    return Tuning(choice, _problem(experiment, choice).fit(ALL), cv, rule)
+    return _tune(experiment, experiment, ALL, rule, n_jobs)
 
 
-def _check_rule(rule: Rule, experiment: Experiment) -> None:
+def _check_rule(rule: Rule) -> None:
     if not isinstance(rule, str) or rule not in RULES:
         raise ValueError(f"There is no rule={rule!r}. Use 'lowest' or 'one_se'.")
-    if rule == "one_se" and (message := disorder(experiment.models, experiment.models.axis)):
-        raise ValueError(message)
 
 
-def _choose(experiment: Experiment, rule: Rule, n_jobs: int | None) -> tuple[CrossValidation, Any]:
-    cv = CrossValidation(experiment, held_out(experiment, n_jobs=n_jobs))
-    return cv, cv.best if rule == "lowest" else cv.best_one_se
-
-
-def _problem(experiment: Experiment, label: Any) -> Problem:
-    return experiment.problems[list(experiment.models).index(label)]
+def _tune(
+    whole: Experiment, seen: Experiment, train: Rows, rule: Rule, n_jobs: int | None
+) -> Tuning:
+    """Choose by ``seen``, the experiment on the training rows, and fit the choice to them."""
+    cv = CrossValidation(seen, held_out(seen, n_jobs=n_jobs))
+    position = cv._lowest if rule == "lowest" else cv._one_se[0]
+    choice = list(whole.models)[position]
+    settings = dict(whole.models.settings.get(choice, {}))
+    return Tuning(choice, settings, whole.problems[position].fit(train), cv, rule)
 
 
 class Search(Problem):
@@ -117,8 +120,8 @@ class Search(Problem):
 
     def tune(self, train: Rows) -> Tuning:
         """Choose and refit, seeing these rows alone."""
-        cv, choice = _choose(self.experiment.within(train, self.inner), self.rule, n_jobs=1)
-        return Tuning(choice, _problem(self.experiment, choice).fit(train), cv, self.rule)
+        seen = self.experiment.within(train, self.inner)
+        return _tune(self.experiment, seen, train, self.rule, n_jobs=1)
 
     def fit(self, train: Rows) -> Fit:
         return self.tune(train).model
@@ -181,7 +184,7 @@ def nested_cv(
     (19.2, [2, 2, 2, 2, 2])
     """
     experiment = set_up(models, data, splits, target, loss)
-    _check_rule(rule, experiment)
+    _check_rule(rule)
     drawn = experiment.splits
     search = Search(experiment, _inner_splitter(splits, inner, drawn.n), rule)
     experiment.check()

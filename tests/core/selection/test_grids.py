@@ -1,14 +1,14 @@
+import itertools
+
 import numpy as np
 import pytest
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import Ridge
 from sklearn.model_selection import ParameterGrid
-from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
 import islcv
-from islcv.core.models.order import disorder
 
 SCALED = make_pipeline(StandardScaler(), Ridge())
 TREE = DecisionTreeRegressor()
@@ -46,7 +46,8 @@ def test_a_step_given_as_a_value_is_copied_before_its_settings_change():
         (SCALED, {"alpha": 1}, "not a list"),
         (SCALED, {"alpha": []}, "not a list"),
         (SCALED, {"solver": "svd"}, "not a list"),
-        (SCALED, {"alpha": [1, 2, 1]}, "alpha 1 twice"),
+        (SCALED, {"alpha": range(10**9)}, "limit is 10,000"),
+        (SCALED, {"alpha": itertools.count()}, "limit is 10,000"),
         (SCALED, {"alpha": [1], "ridge__alpha": [2]}, "one setting"),
         (SCALED, {"alpha": range(200), "tol": range(200)}, "limit is 10,000"),
         (Pipeline([("a", StandardScaler()), ("b", StandardScaler())]), {"copy": [1]}, "a__copy"),
@@ -57,30 +58,27 @@ def test_bad_grids_are_refused(estimator, settings, message):
         islcv.grid(estimator, **settings)
 
 
-@pytest.mark.parametrize(
-    "models",
-    [
-        islcv.grid(SCALED, alpha=[100, 1, 0.01]),
-        islcv.grid(LogisticRegression(), C=[0.1, 10]),
-        islcv.grid(TREE, max_depth=[1, 3, None], min_samples_leaf=[20, 1]),
-        {k: KNeighborsRegressor(k) for k in (20, 5, 1)},
-    ],
-)
-def test_only_the_order_from_simple_to_flexible_is_accepted(models):
-    assert disorder(models, "model") == ""
-    assert "simplest must come first" in disorder(dict(reversed(models.items())), "model")
+def test_a_pruning_path_with_repeated_values_is_a_grid(auto):
+    cars = auto[["mpg", "weight", "year"]].head(60)
+    path = TREE.cost_complexity_pruning_path(cars[["weight", "year"]], cars.mpg)
+    models = islcv.grid(TREE, ccp_alpha=path.ccp_alphas)
+    assert list(models) == np.unique(path.ccp_alphas).tolist() != path.ccp_alphas.tolist()
+    tuned = islcv.tune(models, cars, islcv.kfold(3), target="mpg", rule="one_se")
+    assert tuned.settings["ccp_alpha"] >= tuned.cv.best
 
 
-@pytest.mark.parametrize(
-    "ridges",
-    [islcv.grid(Ridge(), alpha=[0.1, 1, 1e7]), {alpha: Ridge(alpha) for alpha in (0.1, 1, 1e7)}],
-    ids=["grid", "by hand"],
-)
-def test_candidates_in_the_wrong_order_name_no_simplest_model(auto, ridges):
-    cv = islcv.cross_validate(ridges, auto[["mpg", "weight", "year"]], target="mpg")
-    assert "simplest" not in repr(cv)
-    with pytest.raises(ValueError, match="simplest must come first"):
-        _ = cv.best_one_se
+def test_only_values_that_mean_the_same_are_merged():
+    models = islcv.grid(TREE, max_features=[1, 1.0, 1, None, None])
+    assert list(models) == ["1", "1.0", "None"]
+    assert [type(model.max_features) for model in models.values()] == [int, float, type(None)]
+    assert len(islcv.grid(SCALED, ridge=[Ridge(), Ridge(), Ridge(2)])) == 2
+
+
+def test_the_models_of_a_grid_share_nothing():
+    first, second = islcv.grid(SCALED, alpha=[1, 2]).values()
+    first.set_params(standardscaler__with_mean=False).steps.pop()
+    assert second[0].with_mean
+    assert len(second) == 2
 
 
 def test_a_dictionary_of_settings_is_shown_the_keyword_form():

@@ -6,6 +6,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from sklearn.tree import DecisionTreeRegressor
 
 import islcv
 
@@ -116,10 +117,38 @@ def test_bad_requests_are_refused(cars, options, message):
         islcv.nested_cv(DEGREES, cars, **options)
 
 
-@pytest.mark.parametrize("function", [islcv.tune, islcv.nested_cv])
-def test_the_one_se_rule_refuses_a_grid_that_runs_backwards(cars, function):
-    with pytest.raises(ValueError, match="alpha 3 is simpler than"):
-        function(islcv.grid(RIDGE, alpha=ALPHAS[::-1]), cars, target="mpg", rule="one_se")
+def test_the_one_se_rule_tunes_alike_on_a_grid_that_runs_backwards(cars):
+    forwards, backwards = (
+        islcv.nested_cv(islcv.grid(RIDGE, alpha=alphas), cars, target="mpg", rule="one_se")
+        for alphas in (ALPHAS, ALPHAS[::-1])
+    )
+    assert forwards.choices.tolist() == backwards.choices.tolist()
+
+
+def test_the_winners_settings_keep_their_types_and_make_its_model(cars):
+    models = islcv.grid(
+        DecisionTreeRegressor(),
+        max_depth=[None],
+        min_samples_leaf=np.array([90, 5]),
+        splitter=["best"],
+    )
+    tuned = islcv.tune(models, cars, islcv.kfold(3), target="mpg")
+    assert tuned.settings == {"max_depth": None, "min_samples_leaf": 5, "splitter": "best"}
+    assert type(tuned.settings["min_samples_leaf"]) is int
+    assert tuned.settings.items() <= tuned.model.estimator.get_params().items()
+
+
+def test_tab_completion_offers_only_what_is_for_users(cars):
+    def offered(result):
+        return {name for name in dir(result) if not name.startswith("_")}
+
+    assert offered(islcv.tune(DEGREES, cars)) == {
+        *("choice", "settings", "model", "cv", "rule", "predict", "probabilities")
+    }
+    plain = offered(islcv.cross_validate(DEGREES, cars))
+    assert offered(islcv.nested_cv(DEGREES, cars)) == plain | {"choices", "inner_errors"}
+    curve = islcv.learning_curve(DEGREES[1], cars)
+    assert offered(curve) == {"error", "se", "training_error", "loss_name", "plot"}
 
 
 @pytest.mark.parametrize(
