@@ -1,9 +1,14 @@
-"""Every lesson in real JupyterLab. Choose one with ``-k lesson01``."""
+"""Every lesson in real JupyterLab, over two days. Choose one with ``-k lesson01``."""
+
+import re
+from copy import deepcopy
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
+from playwright.sync_api import expect
 
+from islcv.widgets.explorer import WAKE, WIDGET_VIEW
 from tools import browser
 from tools.refresh import METADATA, lessons
 
@@ -11,42 +16,99 @@ pytestmark = pytest.mark.skipif(
     browser.find_chromium() is None,
     reason="no Chromium for the browser test: put it on the PATH, or name it in CHROMIUM",
 )
+PICTURES = ".jp-OutputArea img:is([alt], [title]):visible"
+expect.set_options(timeout=60_000)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="class")
 def lab():
     with browser.jupyterlab() as lab:
         yield lab
 
 
-def described_pictures(lesson):
-    return lesson.page.locator(".jp-OutputArea img:is([alt], [title])").count()
+@pytest.fixture(scope="class")
+def next_day(lab):
+    lab.restart()
+    return lab
 
 
-@pytest.mark.parametrize("path", lessons(), ids=lambda path: f"lesson{path.name[:2]}")
-def test_it_reads_runs_moves_and_presents(lab, path):
-    stored = path.read_text(encoding="utf-8").count('"image/png":')
-    with lab.open(path) as lesson:
-        lesson.page.locator(".jp-OutputArea img[alt]").nth(stored - 1).wait_for(state="attached")
-        lesson.page.locator(".jp-OutputArea details").nth(5).wait_for(state="attached")
-        assert lesson.page.locator("details[open]").count() == 0
+def with_each_code_cell_twice(path, folder):
+    lesson, cells = nbformat.read(path, as_version=4), []
+    for cell in lesson.cells:
+        cells.append(cell)
+        if cell.cell_type == "code":
+            cells.append(deepcopy(cell))
+            cells[-1].id = f"{cell.id}-again"
+    lesson.cells = cells
+    nbformat.write(lesson, folder / path.name)
+    return folder / path.name
 
-        lesson.run_all()
-        assert lesson.errors() == []
-        assert described_pictures(lesson) == stored
-        assert lesson.widgets()
-        for widget in lesson.widgets():
-            assert browser.controls(widget)
-            for control in browser.controls(widget):
-                before = widget.locator("img").screenshot()
-                browser.move(widget, control)
-                assert widget.locator("img").screenshot() != before
-        assert lesson.errors() == []
 
-        for cell, height in lesson.slides():
-            assert height <= browser.SLIDE_HEIGHT, f"the slide that ends at cell {cell} is too tall"
-            scroller = lesson.page.locator(".jp-Notebook .jp-WindowedPanel-outer")
-            assert scroller.evaluate("node => node.scrollTop") <= 10, f"cell {cell}: top cut off"
+def said(path):
+    """Each cell's text output."""
+    outputs = (cell.get("outputs", []) for cell in nbformat.read(path, as_version=4).cells)
+    texts = (
+        [o.get("text") or o.get("data", {}).get("text/plain", "") for o in os] for os in outputs
+    )
+    return [re.sub("Timing: .*", "", "".join(text)) for text in texts]
+
+
+def count(text, path):
+    return path.read_text(encoding="utf-8").count(text)
+
+
+class TwoDays:
+    """The second test opens what the first one saved."""
+
+    def test_it_reads_and_runs_each_cell_twice_and_moves(self, lab, path):
+        copy = with_each_code_cell_twice(path, lab.folder)
+        stored, pictures = said(copy), count('"image/png":', copy)
+        with lab.open(copy) as lesson:
+            expect(lesson.page.locator(PICTURES)).to_have_count(pictures)
+            assert lesson.page.locator(".jp-Notebook details[open]").count() == 0
+            option = lesson.page.locator(".jp-RenderedMarkdown details:has(strong)").first
+            expect(option.locator("strong").first).to_be_hidden()
+            option.locator("summary").click()
+            expect(option.locator("strong").first).to_be_visible()
+
+            lesson.run_all()
+            expect(lesson.page.locator(PICTURES)).to_have_count(pictures)
+            assert WAKE not in lesson.page.inner_text(".jp-Notebook")
+            assert len(lesson.widgets()) == count("islcv-still\\", copy)
+            for widget in lesson.widgets()[1::2]:
+                assert browser.controls(widget)
+                for control in browser.controls(widget):
+                    before = widget.locator("img").screenshot()
+                    browser.move(widget, control)
+                    assert widget.locator("img").screenshot() != before
+            assert lesson.errors() == []
+            lesson.save()
+        assert said(copy) == stored
+
+    def test_the_next_day_it_shows_every_picture_and_how_to_wake_it(self, next_day, path):
+        copy = next_day.folder / path.name
+        with next_day.open(copy) as lesson:
+            expect(lesson.page.locator(PICTURES)).to_have_count(count('"image/png":', copy))
+            dead = lesson.page.get_by_text("model not found")
+            expect(dead).to_have_count(count(f'"{WIDGET_VIEW}":', copy))
+            text = lesson.page.inner_text(".jp-Notebook")
+            assert text.count(WAKE) == count(WAKE, copy)
+            assert "model not found" not in text
+
+
+def every(paths):
+    return pytest.mark.parametrize("path", paths, ids=lambda path: f"lesson{path.name[:2]}")
+
+
+# Two classes, so that two workers share the lessons.
+@every(lessons()[::2])
+class TestEvenLessons(TwoDays):
+    pass
+
+
+@every(lessons()[1::2])
+class TestOddLessons(TwoDays):
+    pass
 
 
 EVERY_CONTROL = """

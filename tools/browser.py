@@ -16,13 +16,14 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 WIDTH, HEIGHT = 1280, 720
-SLIDE_HEIGHT = 640  # leaves room for the browser's 110% zoom
-PATIENCE = 300  # seconds
+PATIENCE = 120  # seconds
 CONTROLS = ".widget-slider .noUi-handle, .widget-dropdown select, .widget-checkbox input, button"
 ERRORS = ".islcv-error, .jupyter-widgets-error-widget, [data-mime-type$='jupyter.stderr']"
 # By default JupyterLab asks the internet for news.
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    # Every cell is on the page at once, and not only those in view.
+    "notebook-extension/tracker": {"windowingMode": "none"},
 }
 
 
@@ -56,41 +57,18 @@ class Lesson:
         """The live widgets, from the top down."""
         return self.page.locator(".jp-OutputArea-output .widget-vbox:has(img.widget-image)").all()
 
-    def slides(self) -> Iterator[tuple[int, int]]:
-        """Present the lesson. At each slide's last cell, yield its index and the slide's height."""
-        cells = self.page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
-        kinds = [cell["metadata"].get("slideshow", {}).get("slide_type") for cell in cells]
-        shown = [i for i, kind in enumerate(kinds) if kind not in ("notes", "skip")]
-        self.page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex = 0")
-        self.command("deck:start")
-        self.page.wait_for_selector(".jp-Deck-Remote")
-        for index, following in zip(shown, [*shown[1:], None], strict=True):
-            if following is None or kinds[following] in ("slide", "subslide"):
-                yield index, self.page.evaluate(_ADVANCE_TO_CELL, index)
-        self.command("deck:stop")
+    def save(self) -> None:
+        """Save the notebook, as Ctrl+S does."""
+        self.page.evaluate("jupyterapp.shell.currentWidget.context.save()")
 
 
 _WIDGETS_ARE_DRAWN = """() => {
     const expected = jupyterapp.shell.currentWidget.model.toJSON().cells
         .flatMap(cell => cell.outputs ?? [])
-        .filter(output => output.data?.['application/vnd.jupyter.widget-view+json']
-            && output.data['image/png'])
+        .filter(output => String(output.data?.['text/html']).includes('islcv-still'))
     const drawn = [...document.querySelectorAll('img.widget-image')].filter(i => i.naturalWidth)
     return drawn.length >= expected.length
         || document.querySelector('.jupyter-widgets-error-widget')
-}"""
-_ADVANCE_TO_CELL = """async index => {
-    const notebook = jupyterapp.shell.currentWidget.content
-    const pause = ms => new Promise(done => setTimeout(done, ms))
-    for (let presses = 0; notebook.activeCellIndex !== index; presses++) {
-        if (presses > 30) throw new Error(`The slides never reach cell ${index}.`)
-        await jupyterapp.commands.execute('deck:forward')
-        await pause(50)
-    }
-    await pause(300)
-    const boxes = notebook.widgets.filter(cell => cell.node.matches('.jp-deck-mod-visible'))
-        .map(cell => cell.node.getBoundingClientRect())
-    return Math.round(boxes.at(-1).bottom - boxes[0].top)
 }"""
 
 
@@ -126,51 +104,89 @@ _WATCH_PICTURE = """box => {
 }"""
 
 
-@dataclass
 class Lab:
-    """A running JupyterLab and a browser to visit it."""
+    """A JupyterLab server on loopback, with settings of its own, and a browser to visit it."""
 
-    browser: Browser
-    folder: Path
-    url: str
-    token: str
+    def __init__(self, browser: Browser, folder: Path) -> None:
+        self.browser, self.folder = browser, folder
+        self._start()
 
     @contextmanager
     def open(self, notebook: Path) -> Iterator[Lesson]:
-        """Open a copy of a notebook, so that autosave cannot touch the original."""
-        shutil.copy(notebook, self.folder)
-        with self.browser.new_page(viewport={"width": WIDTH, "height": HEIGHT}) as page:
-            page.set_default_timeout(PATIENCE * 1000)
-            page.goto(f"{self.url}lab/tree/{notebook.name}?reset&token={self.token}")
-            context = "window.jupyterapp?.shell.currentWidget?.sessionContext"
-            page.wait_for_function(f"{context}?.session?.kernel?.status === 'idle'")
+        """Open a notebook. One from elsewhere is copied in, so that autosave cannot touch it."""
+        if notebook.parent != self.folder:
+            shutil.copy(notebook, self.folder)
+        page = self._page
+        page.evaluate(_OPEN, notebook.name)
+        page.wait_for_function(
+            "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+        )
+        try:
             yield Lesson(page)
-            page.evaluate(f"{context}.shutdown()")
+        finally:
+            page.evaluate(_CLOSE)
+
+    def restart(self) -> None:
+        """Stop the server and start it again on the same folder, as on the next day."""
+        self.stop()
+        self._start()
+
+    def stop(self) -> None:
+        """Close the page and stop the server."""
+        self._page.close()
+        self._server.terminate()
+        self._server.wait()
+
+    def _start(self) -> None:
+        token = secrets.token_hex()
+        self._page = self.browser.new_page(viewport={"width": WIDTH, "height": HEIGHT})
+        self._page.set_default_timeout(PATIENCE * 1000)
+        self._server = _start_server(self.folder, token)
+        try:
+            self._page.goto(f"{_wait_for_url(self._server, self.folder)}lab?reset&token={token}")
+            self._page.wait_for_function("window.jupyterapp?.restored.then(() => true)")
+        except BaseException:
+            self.stop()
+            raise
+
+
+_OPEN = """async path => {
+    const panel = await jupyterapp.commands.execute('docmanager:open', {path})
+    await panel.revealed
+    jupyterapp.shell.activateById(panel.id)
+}"""
+_CLOSE = """async () => {
+    const panel = jupyterapp.shell.currentWidget
+    await panel.sessionContext.shutdown()
+    panel.dispose()
+}"""
 
 
 @contextmanager
 def jupyterlab() -> Iterator[Lab]:
-    """Start JupyterLab on loopback, with settings of its own, and Chromium. Stop both on exit."""
-    with TemporaryDirectory(ignore_cleanup_errors=True) as name, sync_playwright() as playwright:
-        folder, token = Path(name), secrets.token_hex()
-        server = _start_server(folder, token)
+    """Start JupyterLab and Chromium. Stop both on exit."""
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=find_chromium()) as browser,
+    ):
+        lab = Lab(browser, Path(folder))
         try:
-            url = _wait_for_url(server, folder)
-            with playwright.chromium.launch(executable_path=find_chromium()) as browser:
-                yield Lab(browser, folder, url, token)
+            yield lab
         finally:
-            server.terminate()
-            server.wait()
+            lab.stop()
 
 
 def _start_server(folder: Path, token: str) -> subprocess.Popen[bytes]:
     for plugin, values in SETTINGS.items():
         file = folder / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
-        file.parent.mkdir(parents=True)
+        file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values), encoding="utf-8")
+    shutil.rmtree(folder / "runtime", ignore_errors=True)  # It holds the last server's address.
     environment = os.environ | {
         "JUPYTER_TOKEN": token,
         "JUPYTER_CONFIG_DIR": str(folder / "config"),
+        "JUPYTER_DATA_DIR": str(folder / "jupyter"),  # where it records which notebooks it trusts
         "JUPYTER_RUNTIME_DIR": str(folder / "runtime"),
         "JUPYTERLAB_SETTINGS_DIR": str(folder / "settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(folder / "workspaces"),

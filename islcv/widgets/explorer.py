@@ -71,7 +71,8 @@ class Explorer(ABC):
 
     def __init__(self, **controls: ipywidgets.Widget) -> None:
         self.controls = controls
-        self.image = _Picture(format="png", tooltip=self.alt, layout={"max_width": "100%"})
+        self.image = _Picture(format="png", layout={"max_width": "100%"})
+        self.image.tooltip = self.alt  # ipywidgets 7 has no such argument
         self.caption = ipywidgets.HTML()
         row = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
         rule = ipywidgets.HTML(f"<style>{HIDE_THE_STILL}</style>", layout={"display": "none"})
