@@ -5,54 +5,56 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn import neighbors
 from sklearn.feature_selection import SelectKBest, r_regression
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
-import islcv
 from islcv.exercises import exercise
 
 # A tweak
 
 
 def _studies() -> Iterator[tuple[Any, ...]]:
-    for n, keep in [(40, 10), (46, 25), (53, 5)]:
+    """Studies whose honest error is 0 or a coin's on any folds, and far from a leaky one's."""
+    for n, keep, real in [(40, 3, 3), (64, 60, 0), (73, 80, 0)]:
         rng = np.random.default_rng(n)
-        genes = pd.DataFrame(rng.standard_normal((n, 300))).add_prefix("gene ")
-        yield genes.assign(ill=rng.permutation(n) % 2), keep
+        genes, ill = rng.standard_normal((n, 1500)), rng.permutation(n) % 2
+        # The real genes are in small units, so they are no help to 1-NN among any of the others.
+        genes[:, :real] = (genes[:, :real] + 10 * ill[:, None]) / 100
+        yield pd.DataFrame(genes).add_prefix("gene ").assign(ill=ill), keep
+
+
+def _band(error: Any, *_: Any) -> int:
+    """Whether an error rate is low, near a coin's, high, or no rate at all."""
+    return int(np.digitize(np.asarray(error).item(), [0, 0.25, 0.75, 1.001]))
 
 
 @exercise(
     _studies,
-    hint="Hand `cross_validate` the whole table, and one model made of two steps: "
-    "`make_pipeline(screen, KNeighborsClassifier(1))`.",
+    hint="Give `cross_val_score` all the genes, and one model that is made of two steps.",
+    essence=_band,
 )
 def screened_error(data: pd.DataFrame, keep: int) -> float:
-    model = make_pipeline(SelectKBest(r_regression, k=keep), KNeighborsClassifier(1))
-    return islcv.cross_validate(model, data, islcv.kfold(5), target="ill").error.item()
+    X, y = data.drop(columns="ill"), data.ill
+    model = make_pipeline(SelectKBest(r_regression, k=keep), neighbors.KNeighborsClassifier(1))
+    return 1 - cross_val_score(model, X, y, cv=5).mean()
 
 
-def _screened_first(data: pd.DataFrame, keep: int) -> pd.DataFrame:
-    return data[data.corrwith(data.ill).nlargest(keep + 1).index]  # "ill" itself comes first
+def _screened_first(data: pd.DataFrame, keep: int | str) -> float:
+    X, y = data.drop(columns="ill").to_numpy(), data.ill
+    best = SelectKBest(r_regression, k=keep).fit_transform(X, y)
+    return 1 - cross_val_score(neighbors.KNeighborsClassifier(1), best, y, cv=5).mean()
 
 
-def _cv_error(data: pd.DataFrame, *steps: Any) -> float:
-    model = make_pipeline(*steps, KNeighborsClassifier(1))
-    return islcv.cross_validate(model, data, islcv.kfold(5), target="ill").error.item()
-
-
-screened_error.starter(lambda data, keep: _cv_error(_screened_first(data, keep)))
+screened_error.starter(_screened_first)
 screened_error.mistake(
-    "The leak has gone, but so has the screening. Keep it, as the first step of a pipeline.",
-    lambda data, keep: _cv_error(data),
+    "The leak has gone, but real signal is now lost among other genes. Keep the best `keep`.",
+    lambda data, keep: _screened_first(data, "all"),
 )
 screened_error.mistake(
-    "Your pipeline always keeps 100 genes. Pass it `k=keep`.",
-    lambda data, keep: screened_error.solution(data, 100),
-)
-screened_error.mistake(
-    "The leak has gone, but the genes are now ranked another way. Keep `r_regression`.",
-    lambda data, keep: _cv_error(data, SelectKBest(k=keep)),
+    "That is the accuracy. The error rate is 1 minus the accuracy.",
+    lambda data, keep: 1 - screened_error.solution(data, keep),
 )
 
 

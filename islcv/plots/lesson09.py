@@ -1,5 +1,7 @@
 """Lesson 09's own figures."""
 
+from typing import Any
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -11,11 +13,11 @@ from islcv.plots.dots import dot_rows, mark_truth
 STATES = {"healthy": plots.MUTED, "ill": plots.SERIES[1]}
 
 
-def two_crowds(panels: dict[str, tuple[pd.DataFrame, pd.Series]]) -> None:
+def two_crowds(panels: dict[str, tuple[Any, Any]]) -> None:
     """For each titled pair of genes and diagnoses, a dot a patient, placed by two gene means."""
     _, axes = plt.subplots(1, len(panels), sharex=True, sharey=True)
     for ax, (title, (genes, ill)) in zip(axes, panels.items(), strict=True):
-        x, y = (genes.iloc[:, start::2].mean(axis=1) for start in (0, 1))
+        x, y = (np.asarray(genes)[:, start::2].mean(axis=1) for start in (0, 1))
         for state, color in enumerate(STATES.values()):
             ax.plot(x[ill == state], y[ill == state], "o", color=color, markeredgewidth=0)
         ax.set(title=title, xlabel="mean of 50 chosen genes", ylabel="mean of the other 50")
