@@ -39,7 +39,7 @@ dependencies:
   - nbval
   - pyarrow-core
   - pytest
-  - pytest-xdist
+  - pytest-xdist>=3.8
   # islcv itself, and the few packages that are not listed above
   - pip
   - pip:

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
@@ -108,6 +109,11 @@ def _limits(options: argparse.Namespace) -> dict[str, int]:
     return {name: getattr(options, name) for name in names if getattr(options, name)}
 
 
+def _path(text: str) -> Path:
+    """Every path that a command takes. Windows' shells leave ``~`` for the program to expand."""
+    return Path(os.path.expanduser(text))
+
+
 def _whole_number(least: int) -> Callable[[str], int]:
     def convert(text: str) -> int:
         if not text.isdecimal() or not least <= int(text) < 2**32:
@@ -128,6 +134,7 @@ def _parser() -> argparse.ArgumentParser:
     ) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=does, description=f"{does[0].upper()}{does[1:]}.")
         sub.set_defaults(run=run)
+        sub.register("type", Path, _path)
         return sub
 
     init = command("init", _init, "copy the lessons and assignments into a folder of your own")

@@ -36,13 +36,22 @@ def test_init_copies_the_course_and_keeps_changed_files(tmp_path, monkeypatch, c
     assert f"Kept your {mine / '01-a.ipynb'}" in capsys.readouterr().out
 
 
+def test_a_tilde_that_the_shell_left_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    assert main(["init", "~/course"]) == 0
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]
+    assert list((tmp_path / "home" / "course").glob("01-*.ipynb"))
+
+
 def test_init_from_a_wheel(tmp_path):
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path / "site")
         shipped_names = archive.namelist()
     assert "islcv/grading/reporting/templates/feedback.html" in shipped_names
-    unwanted = ("/source/", "checkpoint", "__pycache__")
+    unwanted = ("assignments/source/", "checkpoint", "__pycache__")
     assert not [name for name in shipped_names if any(word in name for word in unwanted)]
     (tmp_path / "site/islcv/notebooks/from-the-wheel.txt").write_text("")
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}

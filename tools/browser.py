@@ -29,7 +29,8 @@ SETTINGS = {
 
 def find_chromium() -> str | None:
     """The browser named by the environment variable CHROMIUM, or else one on the PATH."""
-    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    usual = ["chromium", "chromium-browser", "google-chrome"]
+    names = [os.environ["CHROMIUM"]] if "CHROMIUM" in os.environ else usual
     return next(filter(None, map(shutil.which, names)), None)
 
 
