@@ -1,9 +1,13 @@
-"""Lesson 05's exercises: what more rows buy, the squared bias, and a variance on the wrong axis."""
+"""Lesson 05's exercises: what more rows buy, when a larger model wins, and one fit seen twice."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures
 
 from islcv import simulation
 from islcv.exercises import exercise
@@ -50,72 +54,74 @@ forecast.mistake(
 # A function to write
 
 
-def _fans() -> Iterator[tuple[Any, ...]]:
-    for truth, degree in [("wiggly", 3), ("wiggly", 5), ("curved", 2)]:
-        study = simulation.bias_variance(truth, 20, [degree], noise=2, sets=400, seed=degree)
-        x = np.linspace(0.1, 0.7, 15)
-        yield study.fits(degree, x), simulation.true_curve(truth, x)
+def _biases() -> Iterator[tuple[Any, ...]]:
+    bias2 = pd.Series([0.9, 0.31, 0.12, 0.05, 0.04], index=range(1, 6))
+    yield from [(bias2, 9.0, 1, 3), (bias2, 2.5, 2, 5), (bias2 / 7, 0.6, 3, 4)]
 
 
 @exercise(
-    _fans,
-    hint="Three steps, in this order: average the fits over the training sets (`axis=0`), "
-    "subtract the truth and square, then average over x.",
+    _biases,
+    hint="Write each degree's test MSE as bias² + noise × (d + 1) / n + noise. "
+    "Set the two equal, and solve for n.",
 )
-def squared_bias(fits: np.ndarray, truth: np.ndarray) -> float:
-    mean_fit = fits.mean(axis=0)
-    return np.mean((mean_fit - truth) ** 2)
+def break_even(bias2: pd.Series, noise: float, simple: int, flexible: int) -> float:
+    bias_removed = bias2.loc[simple] - bias2.loc[flexible]
+    return noise * (flexible - simple) / bias_removed
 
 
-squared_bias.mistake(
-    "That is the squared bias plus the variance. Average the fits first, and square afterwards.",
-    lambda fits, truth: np.mean((fits - truth) ** 2),
+break_even.mistake(
+    "The simple model has variance too. Only the extra coefficients count.",
+    lambda bias2, noise, low, high: noise * (high + 1) / (bias2[low] - bias2[high]),
 )
-squared_bias.mistake(
-    "You averaged over x before squaring, so too high here cancels too low there. Square first.",
-    lambda fits, truth: np.mean(fits - truth) ** 2,
+break_even.mistake(
+    "The flexible model has bias too. Only the bias that it removes counts.",
+    lambda bias2, noise, low, high: noise * (high - low) / bias2[low],
 )
-squared_bias.mistake(
-    "That is the bias with its sign, averaged over x. Square it at each x first.",
-    lambda fits, truth: np.mean(fits - truth),
+break_even.mistake(
+    "`noise` is already a variance, so do not square it.",
+    lambda bias2, noise, low, high: noise**2 * (high - low) / (bias2[low] - bias2[high]),
 )
-squared_bias.mistake(
-    "You added the squares up over x. Average them.",
-    lambda fits, truth: np.sum((fits.mean(axis=0) - truth) ** 2),
-)
-squared_bias.mistake(
-    "That is the squared bias at each x. Now average them.",
-    lambda fits, truth: (fits.mean(axis=0) - truth) ** 2,
+break_even.mistake(
+    "That is the price of one coefficient. Count how many the flexible model adds.",
+    lambda bias2, noise, low, high: noise / (bias2[low] - bias2[high]),
 )
 
 
 # A bug to find
 
 
+def _samples() -> Iterator[tuple[Any, ...]]:
+    new = pd.DataFrame({"x": np.linspace(0.1, 0.9, 9)})
+    cubic = make_pipeline(PolynomialFeatures(3), LinearRegression())
+    for model, truth in [(LinearRegression(), "curved"), (cubic, "wiggly")]:
+        yield model, [simulation.draw(truth, 25, seed=seed) for seed in range(25)], new
+
+
 @exercise(
-    lambda: ((fits,) for fits, _ in _fans()),
-    hint="A row of `fits` is one curve, and a column is one x. Along which should the spread be "
-    "measured? Try the function on identical fits: `np.tile(truth, (5, 1))`.",
-    tolerance=0.01,  # Dividing by one fewer than the number of fits is right too.
+    _samples,
+    hint="What does `model.fit` return? Print `fitted[0] is fitted[1]`.",
+    tolerance=0.05,  # Dividing by one fewer than the number of samples is right too.
 )
-def fit_variance(fits: np.ndarray) -> float:
-    return fits.var(axis=0).mean()
+def model_variance(model: Any, samples: list[pd.DataFrame], new: pd.DataFrame) -> float:
+    # fit changes the model and returns that same object, so predict before the next fit.
+    predictions = [model.fit(rows[["x"]], rows.y).predict(new[["x"]]) for rows in samples]
+    return np.var(predictions, axis=0).mean()
 
 
-fit_variance.starter(lambda fits: fits.var(axis=1).mean())
-fit_variance.mistake(
-    "That pools every number, so it still counts the curve's own rise and fall. "
-    "Take the variance at each x separately.",
-    lambda fits: fits.var(),
+def _predictions(model: Any, samples: list[pd.DataFrame], new: pd.DataFrame) -> np.ndarray:
+    return np.array([model.fit(rows[["x"]], rows.y).predict(new) for rows in samples])
+
+
+model_variance.starter(lambda model, samples, new: 0.0)
+model_variance.mistake(
+    "That is how much one curve rises and falls. `axis=0` was right: look at `fitted`.",
+    lambda model, samples, new: _predictions(model, samples[-1:], new).var(),
 )
-fit_variance.mistake(
+model_variance.mistake(
+    "The fits now differ. Take the variance over the samples, at each x separately: `axis=0`.",
+    lambda *case: _predictions(*case).var(axis=1).mean(),
+)
+model_variance.mistake(
     "That is the SD. It is the variance that adds to the squared bias and the noise.",
-    lambda fits: fits.std(axis=0).mean(),
-)
-fit_variance.mistake(
-    "That is how much the mean fit rises and falls. Take the variance first, and then the mean.",
-    lambda fits: fits.mean(axis=0).var(),
-)
-fit_variance.mistake(
-    "That is the variance at each x. Now average them.", lambda fits: fits.var(axis=0)
+    lambda *case: _predictions(*case).std(axis=0).mean(),
 )

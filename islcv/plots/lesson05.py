@@ -1,4 +1,4 @@
-"""Lesson 05's own figures, and the pieces that its widget shares with them."""
+"""Lesson 05's own figures, and the fan that its widget shares with them."""
 
 from collections.abc import Mapping, Sequence
 
@@ -10,6 +10,7 @@ from matplotlib.collections import LineCollection
 
 from islcv import plots
 from islcv.core.drawing.style import BIAS, VARIANCE
+from islcv.plots.scale import mark_off_scale
 
 NOISE = "#CFCFCF"
 PARTS = {"noise": NOISE, "variance": VARIANCE, "bias²": BIAS}
@@ -32,17 +33,13 @@ def fan(ax: Axes, x: np.ndarray, fits: np.ndarray, truth: np.ndarray) -> None:
     ax.plot(x, truth, color=plots.TRUTH, linestyle="--", linewidth=2, zorder=4)
 
 
-def stack(ax: Axes, errors: pd.DataFrame) -> None:
+def _stack(ax: Axes, errors: pd.DataFrame) -> None:
     """Each degree's three parts, one on another, under a dot for its measured test error."""
-    degrees = errors.index.to_numpy()
     bottom = np.zeros(len(errors))
-    # A wide line is a bar that draws quickly enough for a widget.
-    width = 0.75 * ax.get_position().width * ax.figure.bbox.width * 72 / ax.figure.dpi
     for part, color in PARTS.items():
-        top = bottom + errors[part].to_numpy()
-        ax.vlines(degrees, bottom, top, color=color, linewidth=width / len(errors))
-        bottom = top
-    ax.plot(degrees, errors["test"].to_numpy(), "o", color=plots.TEST, mec="white", markersize=8)
+        ax.bar(errors.index, errors[part], 0.75, bottom, color=color)
+        bottom = bottom + errors[part].to_numpy()
+    ax.plot(errors["test"], "o", color=plots.TEST, mec="white", markersize=8)
 
 
 def training_sets(x: np.ndarray, responses: np.ndarray, truth: np.ndarray) -> None:
@@ -65,10 +62,15 @@ def fans(x: np.ndarray, fits: Mapping[int, np.ndarray], truth: np.ndarray) -> No
     _key_beside(FAN_KEY)
 
 
-def stacks(errors: Mapping[str, pd.DataFrame]) -> None:
-    """One titled `stack` for each table, with its lowest test error marked."""
+def stacks(errors: Mapping[str, pd.DataFrame], top: float | None = None) -> None:
+    """The three parts by degree, in one titled panel for each table, on a scale up to ``top``."""
+    top = top or 1.08 * max(table["test"].max() for table in errors.values())
     for ax, table in zip(_panels(list(errors)), errors.values(), strict=True):
-        stack(ax, table)
+        _stack(ax, table)
+        ax.set_ylim(0, top)
+        mark_off_scale(ax, table.index, table["test"], color=plots.TEST)
+        for degree, error in table["test"][table["test"] > top].items():
+            ax.text(degree, 0.85 * top, f"up to\n{error:.0f}", ha="center", va="center")
         best = table["test"].idxmin()
         ax.annotate(
             f"best: {best}",
@@ -81,7 +83,6 @@ def stacks(errors: Mapping[str, pd.DataFrame]) -> None:
         ax.set(xlabel="degree", ylabel="MSE", xticks=ticks)
         ax.set_xlim(table.index[0] - 0.6, table.index[-1] + 0.6)
         ax.label_outer()
-    ax.set_ylim(bottom=0)
     _key_beside(PARTS_KEY)
 
 
@@ -101,8 +102,10 @@ def cv_against_test(errors: Mapping[str, Sequence[pd.DataFrame]]) -> None:
             ax.plot(cv.idxmin(), cv.min(), "o", color=plots.VALIDATION, mec="black", zorder=4)
         test = pd.concat([table["test"] for table in tables], axis=1).median(axis=1)
         ax.plot(test, color=plots.TEST, linewidth=3, zorder=3)
-        ax.set_xlabel("degree")
-        ax.set(yscale="log", ylim=(0.6, 5), xticks=test.index[::2], ylabel="MSE (log scale)")
+        ax.set(yscale="log", ylim=(0.6, 5), ylabel="MSE (log scale)", xlabel="degree")
+        for table in tables:
+            mark_off_scale(ax, table.index, table["CV"], color=plots.VALIDATION)
+        ax.set_xticks(test.index if len(errors) == 1 else test.index[::2])
         ax.set_yticks([1, 1.5, 2, 3, 4], ["1", "1.5", "2", "3", "4"])
         ax.minorticks_off()
         ax.label_outer()

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from islcv import plots, simulation
 from islcv.plots import lesson05 as figures
+from islcv.plots.scale import mark_off_scale
 from islcv.widgets import Explorer, choice, slider, steps
 
 DEGREES = range(1, 13)
@@ -42,20 +43,26 @@ class BiasVarianceExplorer(Explorer):
 
     def backdrop(self, figure: Figure) -> None:
         self.left, self.right = figure.subplots(1, 2)
-        self.left.set(xlim=(0, 1), ylim=(0, 10), xlabel="x", ylabel="y")
-        self.right.set(xlim=(0.4, 12.6), ylim=(0, 5.5), xlabel="degree", ylabel="MSE")
-        self.right.set_xticks(DEGREES)
+        self.left.set(xlim=(0, 1), ylim=(-4.5, 13.5), yticks=[0, 5, 10], xlabel="x", ylabel="y")
+        # The parts differ 10,000 times between settings, so only a log scale shows them all.
+        self.right.set(xlim=(0.4, 12.6), yscale="log", ylim=(1e-4, 10), xticks=DEGREES)
+        self.right.set(xlabel="degree (▼ below the scale)", ylabel="MSE (log scale)")
+        self.right.set_yticks([0.001, 0.01, 0.1, 1, 10], ["0.001", "0.01", "0.1", "1", "10"])
+        self.right.minorticks_off()
         plots.key(self.left, figures.FAN_KEY)
         plots.key(self.right, figures.PARTS_KEY)
 
     def draw(self, result: Fan) -> None:
         figures.fan(self.left, GRID, result.fits, result.truth)
-        self.right.axvline(result.degree, color=plots.FIT, linewidth=23, alpha=0.25, zorder=1)
-        figures.stack(self.right, result.errors)
+        self.right.axvline(result.degree, color=plots.FIT, linewidth=23, alpha=0.15, zorder=1)
+        for part, color in figures.PARTS_KEY.items():
+            line = "o" if part == "test" else "-"
+            self.right.plot(DEGREES, result.errors[part].to_numpy(), line, color=color)
+        mark_off_scale(self.right, DEGREES, result.errors["bias²"], color=figures.PARTS["bias²"])
 
     def readout(self, result: Fan) -> str:
         bias, variance, noise, test = result.errors.loc[result.degree]
         return (
-            f"Degree {result.degree}: bias² {bias:.2f}, variance {variance:.2f}, "
+            f"Degree {result.degree}: bias² {bias:.4f}, variance {variance:.4f}, "
             f"noise {noise:.2f}; test MSE {test:.2f}. Best degree: {result.errors.test.idxmin()}"
         )
