@@ -1,10 +1,12 @@
-"""Lesson 06's exercises: scoring an estimate, reading K off a learning curve, and repeats."""
+"""Lesson 06's exercises: the effect of the seed, reading K off a learning curve, and repeats."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import RepeatedKFold, cross_val_score
 
 import islcv
 from islcv import simulation
@@ -13,37 +15,44 @@ from islcv.exercises import exercise
 # A tweak
 
 
-def _experiments() -> Iterator[tuple[Any, ...]]:
-    for n, predictors, k in [(30, 6, 2), (50, 20, 3), (24, 4, 2)]:
-        world = simulation.LinearWorld(n, predictors, sets=400, seed=n)
-        yield world.estimates(islcv.kfold(k)).to_numpy(), world.true_error(n)
+def _repeats() -> Iterator[tuple[Any, ...]]:
+    for n, k in [(30, 3), (48, 4)]:
+        rows = simulation.LinearWorld(n, 3, sets=2, seed=n).data_set(0)
+        splits = RepeatedKFold(n_splits=k, n_repeats=15, random_state=k)
+        yield LinearRegression(), rows.drop(columns="y").to_numpy(), rows.y.to_numpy(), splits, k
 
 
 @exercise(
-    _experiments,
-    hint="The SD measures distances from the estimates' own mean. Measure them from `truth`.",
-    tolerance=0.005,  # Adding the squared bias to the sample variance is right too.
+    _repeats,
+    hint="The first `k` scores belong to the first shuffle, the next `k` to the second, and so on. "
+    "`scores.reshape(-1, k)` gives one row for each shuffle.",
+    tolerance=0.04,  # Dividing by one fewer than the number of shuffles is right too.
 )
-def estimate_rmse(estimates: np.ndarray, truth: float) -> float:
-    return np.sqrt(np.mean((estimates - truth) ** 2))
+def shuffle_sd(model: Any, X: np.ndarray, y: np.ndarray, splits: Any, k: int) -> float:
+    scores = cross_val_score(model, X, y, cv=splits, scoring="neg_mean_squared_error")
+    by_shuffle = -scores.reshape(-1, k).mean(axis=1)
+    return np.std(by_shuffle)
 
 
-estimate_rmse.starter(lambda estimates, truth: np.std(estimates))
-estimate_rmse.mistake(
-    "That is the mean squared miss. Take its square root.",
-    lambda estimates, truth: np.mean((estimates - truth) ** 2),
+def _fold_errors(model: Any, X: np.ndarray, y: np.ndarray, splits: Any, k: int) -> np.ndarray:
+    """One row a shuffle."""
+    scores = cross_val_score(model, X, y, cv=splits, scoring="neg_mean_squared_error")
+    return -scores.reshape(-1, k)
+
+
+shuffle_sd.starter(lambda *case: _fold_errors(*case).std())
+shuffle_sd.mistake(
+    "You averaged over the shuffles. Average each shuffle's `k` folds, and compare the shuffles.",
+    lambda *case: _fold_errors(*case).mean(axis=0).std(),
 )
-estimate_rmse.mistake(
-    "That is the bias alone. Square each miss before you average, so that the scatter counts too.",
-    lambda estimates, truth: np.mean(estimates) - truth,
+shuffle_sd.mistake(
+    "That is still the spread between folds. Take each shuffle's mean first, and then the SD.",
+    lambda *case: _fold_errors(*case).std(axis=1).mean(),
 )
-estimate_rmse.mistake(
-    "The bias and the SD do not add up, but their squares do.",
-    lambda estimates, truth: np.mean(estimates) - truth + np.std(estimates),
-)
-estimate_rmse.mistake(
-    "That is the mean absolute miss. Take the square root after the mean, not before it.",
-    lambda estimates, truth: np.mean(np.abs(estimates - truth)),
+shuffle_sd.mistake(
+    "The folds of one shuffle are not independent, so dividing by √k does not give this SD. "
+    "Find each shuffle's mean.",
+    lambda *case: _fold_errors(*case).std() / np.sqrt(case[-1]),
 )
 
 
@@ -97,8 +106,10 @@ smallest_k.mistake(
 
 
 def _tables() -> Iterator[tuple[Any, ...]]:
-    for seed in (10, 34):  # On these, the default shuffle is 11% from the average one.
-        yield "y ~ .", simulation.LinearWorld(60, 4, sets=2, seed=seed).data_set(0), 5, 50
+    # Four rows can be halved in only three ways, and each gives an error far from their mean. So
+    # no single shuffle passes, whatever its seed, and the mean of any 250 shuffles does.
+    yield "y ~ .", pd.DataFrame({"x": [0.0, 1, 3, 4], "y": [4.0, 1, 2, 3]}), 2, 250
+    yield "y ~ .", simulation.LinearWorld(60, 4, sets=2, seed=10).data_set(0), 5, 10
 
 
 def _shuffled(model: str, data: pd.DataFrame, k: int, repeats: int) -> pd.DataFrame:
@@ -108,7 +119,7 @@ def _shuffled(model: str, data: pd.DataFrame, k: int, repeats: int) -> pd.DataFr
 @exercise(
     _tables,
     hint="Print `errors`. How many different numbers does it hold?",
-    tolerance=0.04,  # Any seeds will do.
+    tolerance=0.3,  # Any seeds will do.
 )
 def repeated_cv(model: str, data: pd.DataFrame, k: int, repeats: int) -> float:
     errors = []
@@ -120,7 +131,7 @@ def repeated_cv(model: str, data: pd.DataFrame, k: int, repeats: int) -> float:
 
 repeated_cv.starter(lambda model, data, k, repeats: _shuffled(model, data, k, 1).mean())
 repeated_cv.mistake(
-    "That is the luckiest shuffle, which flatters the model. Average them all.",
+    "That is the error of one shuffle. Give each repeat its own seed, and average them all.",
     lambda *case: _shuffled(*case).min(),
 )
 repeated_cv.mistake("You added the repeats up. Average them.", lambda *case: _shuffled(*case).sum())

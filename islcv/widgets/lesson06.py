@@ -57,7 +57,7 @@ class FoldsExplorer(Explorer):
         self.left.axhline(1, color=plots.TRUTH, linestyle="--", linewidth=1.5)
         self.left.set(ylim=(0, 3), ylabel="estimate / truth", title="The estimates")
         self.right.axhline(0, color=plots.MUTED, linewidth=1)
-        self.right.set(ylim=(-0.05, 0.8), ylabel="share of the truth", title="Their faults")
+        self.right.set(ylim=(-0.05, 0.8), ylabel="share of the truth", title="Their errors")
         self.right.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         plots.key(self.right, {"bias": BIAS, "SD": VARIANCE})
 
