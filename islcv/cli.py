@@ -49,14 +49,11 @@ def _site(options: argparse.Namespace) -> int:
 
 
 def _check(options: argparse.Namespace) -> int:
-    from islcv.grading.check import check
+    from islcv.grading.check import check, verdict
     from islcv.grading.running.rerun import Limits
 
     problems = check(options.notebook, Limits(**_limits(options)))
-    for problem in problems:
-        print(problem)
-    verdict = _count(len(problems), "problem") if problems else "every cell ran without an error"
-    print(f"Re-ran the saved {options.notebook.name} from the top, on other data: {verdict}.")
+    print(verdict(options.notebook, problems))
     return 1 if problems else 0
 
 

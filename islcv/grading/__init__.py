@@ -16,3 +16,7 @@ A submission passes through these modules in order:
 ``classroom`` drives them for a class. ``kernel`` and ``sandbox`` run in the kernel's own process.
 ``assignment`` reads the source notebook, and ``support`` finds the files that it needs.
 """
+
+from islcv.grading.inside import check_notebook
+
+__all__ = ["check_notebook"]

@@ -7,11 +7,12 @@
 import builtins
 import re
 from dataclasses import replace
+from functools import partial
 
 from islcv.grading.reporting.records import Shown
 from islcv.grading.running.rerun import Outcome, shorten
 from islcv.grading.source.assignment import Assignment, Part, Role
-from islcv.grading.submissions import alignment
+from islcv.grading.submissions import alignment, rules
 from islcv.grading.submissions.alignment import Layout, Step
 
 _TEXT_PER_PAGE = 200_000
@@ -96,6 +97,22 @@ def _cell(step: Step, outcome: Outcome, heading: str, question: str) -> Shown:
     source = shorten(step.text, 20_000) if step.by_student else ""
     output = outcome.text + (f"\n{outcome.stopped}." if outcome.stopped else "")
     return Shown(heading, question, step.is_code, source, output.strip("\n"), outcome.images)
+
+
+def borrowings(layout: Layout, assignment: Assignment) -> list[str]:
+    """Where an answer calls a ready-made method that the solution does without."""
+    scratch = rules.from_scratch([part.cell for part in assignment.parts])
+    source = [part.cell.text for part in assignment.parts if part.cell.is_code]
+    code = [step.text for step in layout.steps if step.is_code and not step.test]
+    found = []
+    for number, part in enumerate(assignment.parts):
+        if part.role is Role.ANSWER and part.cell.is_code:
+            uses = partial(rules.borrowed, scratch=number in scratch)
+            used = set(uses(alignment.coded_answer(layout, part), code))
+            if used and (used := used - set(uses(part.cell.text, source))):
+                asked = ", which is to be from scratch," if number in scratch else ""
+                found.append(f"The answer {part.name}{asked} uses {', '.join(sorted(used))}.")
+    return found
 
 
 def notes(layout: Layout, lost: list[str], marked: dict[int, Outcome], familiar: bool) -> list[str]:

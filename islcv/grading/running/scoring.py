@@ -50,7 +50,8 @@ class Marker:
             points=points,
             reasons=feedback.reasons(layout, lost, marked, seen),
             cells=feedback.shown(layout, self.assignment, seen),
-            notes=feedback.notes(layout, lost, marked, familiar),
+            notes=feedback.notes(layout, lost, marked, familiar)
+            + feedback.borrowings(layout, self.assignment),
         )
 
     def prove_solution(self, seed: int | None) -> None:

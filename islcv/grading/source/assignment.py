@@ -1,7 +1,6 @@
 """A source notebook in nbgrader's format: its questions, and what students may see of it."""
 
 import ast
-import hashlib
 import math
 import re
 from collections import Counter
@@ -13,13 +12,19 @@ import nbformat
 from nbformat import NotebookNode
 
 from islcv.grading.source import syntax
-from islcv.grading.source.notebooks import Cell, cells_of, nbgrader_metadata, parse
+from islcv.grading.source.notebooks import (
+    Cell,
+    cells_of,
+    checksum,
+    nbgrader_metadata,
+    nbgrader_salt,
+    parse,
+)
 
 CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 TEXT_STUB = "YOUR ANSWER HERE"
+_MARKER = re.compile("(BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME)")
 GRADEBOOK_COLUMNS = ("student", "file", "status", "score", "max_score")
-# The pages give each question's marks themselves.
-_HEADING = re.compile(r"^#+ +(.+?)(?: \([\d.]+ (?:mark|point)s?\))? *$", re.MULTILINE)
 
 
 class Role(Enum):
@@ -48,6 +53,13 @@ class Part:
         return self.points is not None and self.role is not Role.TEST
 
     @property
+    def withheld(self) -> str:
+        """The lines that students do not get: a solution, hidden tests or a mark scheme."""
+        shown = set(self.released.splitlines()) - {""}
+        lines = (line for line in self.cell.text.splitlines() if line not in shown)
+        return "\n".join(line for line in lines if not _MARKER.search(line)).strip("\n")
+
+    @property
     def hints(self) -> set[str]:
         """The messages of a test that its author wrote for the student's eyes."""
         nodes = syntax.nodes(self.cell.text)
@@ -72,6 +84,10 @@ class Assignment:
     @property
     def max_score(self) -> float:
         return sum(self.points.values())
+
+    @property
+    def title(self) -> str:
+        return next((part.heading for part in self.parts if part.heading), "")
 
 
 def read_assignment(path: Path) -> Assignment:
@@ -101,8 +117,7 @@ def _parts(notebook: NotebookNode) -> list[Part]:
             )
         except ValueError as error:
             raise ValueError(f"cell {number} {error}") from None
-        if not cell.is_code:
-            heading = [heading, *_HEADING.findall(released)][-1]
+        heading = [heading, *Cell(released, cell.is_code).headings][-1]
         skipped = "skip-execution" in node.metadata.get("tags", []) and role is Role.GIVEN
         parts.append(Part(cell, role, released, points, heading, skipped))
     return parts
@@ -201,16 +216,8 @@ def _student_cell(node: NotebookNode, part: Part, spare_id: str) -> NotebookNode
         cell.metadata.deletable = False
         if part.role is not Role.ANSWER:
             cell.metadata.editable = False
-        checksum = _checksum(node, part)
-        cell.metadata.nbgrader = {**flags, "cell_type": node.cell_type, "checksum": checksum}
+        digest = checksum(part.released + nbgrader_salt(node))
+        cell.metadata.nbgrader = {**flags, "cell_type": node.cell_type, "checksum": digest}
+    else:  # so that grading can tell the student's changes from those made to the source later
+        cell.metadata.islcv = {"checksum": checksum(part.released)}
     return cell
-
-
-def _checksum(node: NotebookNode, part: Part) -> str:
-    """The digest by which nbgrader tells that a student has changed a cell."""
-    flags = nbgrader_metadata(node)
-    graded, answer = bool(flags.get("grade")), part.role is Role.ANSWER
-    locked = not answer and (graded or bool(flags.get("locked")))
-    fields = [part.released, node.cell_type, graded, answer, locked, part.name]
-    text = "".join(map(str, [*fields, part.points] if graded else fields))
-    return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()

@@ -1,20 +1,53 @@
 """Read a notebook that may be anything, into plain cells."""
 
-from dataclasses import dataclass
+import contextlib
+import hashlib
+import re
+from dataclasses import dataclass, field
 from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 
+# The pages give each question's marks themselves.
+_HEADING = re.compile(r"^#+ +(.+?)(?: \([\d.]+ (?:mark|point)s?\))? *$", re.MULTILINE)
+_PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+
 
 @dataclass(frozen=True)
 class Cell:
-    """What grading needs of a cell. Outputs and tags are left behind, so they cannot count."""
+    """What grading needs of a cell. Its outputs are left behind, so they cannot count.
+
+    A cell that was handed out carries a `checksum` of its text then, followed by `salt`.
+    `pictures` are those pasted into it, as data URLs by name. `drew` says that it shows a figure.
+    """
 
     text: str
     is_code: bool = True
     grade_id: str = ""
     id: str = ""
+    is_answer: bool = False
+    checksum: str = ""
+    salt: str = ""
+    tags: tuple[str, ...] = ()
+    pictures: dict[str, str] = field(default_factory=dict)
+    drew: bool = False
+
+    def began_as(self, text: str) -> bool:
+        return self.checksum == checksum(text + self.salt)
+
+    @property
+    def is_untouched(self) -> bool:
+        return self.began_as(self.text)
+
+    @property
+    def is_given(self) -> bool:
+        """Whether the cell says that it was handed out, and is not for the student to fill in."""
+        return bool(self.checksum) and not self.is_answer
+
+    @property
+    def headings(self) -> list[str]:
+        return [] if self.is_code else _HEADING.findall(self.text)
 
 
 def parse(content: bytes) -> NotebookNode:
@@ -35,18 +68,58 @@ def parse(content: bytes) -> NotebookNode:
 
 
 def nbgrader_metadata(cell: NotebookNode) -> dict[str, Any]:
-    metadata = cell.get("metadata", {}).get("nbgrader")
-    return metadata if isinstance(metadata, dict) else {}
+    return _table(cell.get("metadata", {}).get("nbgrader"))
 
 
 def cells_of(notebook: NotebookNode) -> list[Cell]:
-    return [
-        Cell(
-            # JSON can hold half a surrogate pair, which no file or kernel accepts.
-            text=cell.source.encode("utf-8", "replace").decode("utf-8"),
-            is_code=cell.cell_type == "code",
-            grade_id=str(nbgrader_metadata(cell).get("grade_id") or ""),
-            id=str(cell.get("id") or ""),
-        )
-        for cell in notebook.cells
-    ]
+    return [_cell(node) for node in notebook.cells]
+
+
+def checksum(text: str) -> str:
+    return hashlib.md5(text.encode("utf-8", "replace"), usedforsecurity=False).hexdigest()
+
+
+def nbgrader_salt(node: NotebookNode) -> str:
+    """What nbgrader puts after a cell's text, in the digest by which it tells a changed cell."""
+    flags = nbgrader_metadata(node)
+    graded, answer = bool(flags.get("grade")), bool(flags.get("solution"))
+    locked = not answer and (graded or bool(flags.get("locked")))
+    fields = [node.cell_type, graded, answer, locked, flags.get("grade_id")]
+    with contextlib.suppress(TypeError, ValueError):
+        fields += [float(flags.get("points", ""))] if graded else []
+    return "".join(map(str, fields))
+
+
+def _cell(node: NotebookNode) -> Cell:
+    flags, metadata = nbgrader_metadata(node), node.get("metadata", {})
+    tags = metadata.get("tags")
+    return Cell(
+        text=_text(node.source),
+        is_code=node.cell_type == "code",
+        grade_id=str(flags.get("grade_id") or ""),
+        id=str(node.get("id") or ""),
+        is_answer=bool(flags.get("solution")),
+        checksum=str(flags.get("checksum") or _table(metadata.get("islcv")).get("checksum", "")),
+        salt=nbgrader_salt(node) if flags.get("checksum") else "",
+        tags=tuple(map(str, tags)) if isinstance(tags, list) else (),
+        pictures={
+            _text(name): f"data:{kind};base64,{_text(str(bundle[kind]))}"
+            for name, bundle in _table(node.get("attachments")).items()
+            for kind in _PICTURES
+            if kind in _table(bundle)
+        },
+        drew=any(
+            kind.startswith("image/") or "plotly" in kind
+            for output in node.get("outputs") or []
+            for kind in _table(_table(output).get("data"))
+        ),
+    )
+
+
+def _text(text: str) -> str:
+    # JSON can hold half a surrogate pair, which no file or kernel accepts.
+    return text.encode("utf-8", "replace").decode("utf-8")
+
+
+def _table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}

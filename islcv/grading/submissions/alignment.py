@@ -26,6 +26,7 @@ class Step:
     is_code: bool
     part: Part | None = None
     by_student: bool = True
+    cell: Cell | None = None
 
     @property
     def test(self) -> Part | None:
@@ -113,8 +114,20 @@ def written_answer(layout: Layout, question: Part) -> list[int]:
     return [number for number in range(first, last + 1) if steps[number].by_student]
 
 
+def coded_answer(layout: Layout, answer: Part) -> str:
+    """The student's code in an answer cell, and in their own cells between it and its test."""
+    return "\n".join(
+        text
+        for number in written_answer(layout, answer)
+        if layout.steps[number].is_code
+        for text in syntax.statements(layout.steps[number].text)
+    )
+
+
 def _given(part: Part) -> Step:
-    return Step(part.cell.text, part.cell.is_code, part, by_student=False)
+    # A task is run as it was handed out, without its mark scheme.
+    text = part.released if part.role is Role.GIVEN else part.cell.text
+    return Step(text, part.cell.is_code, part, by_student=False)
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -122,7 +135,20 @@ def _words(text: str) -> tuple[str, ...]:
 
 
 def _is_filled(cell: Cell | None, part: Part) -> bool:
-    return cell is not None and _words(cell.text) not in ((), _words(part.released))
+    if cell is None or cell.is_untouched:
+        return False
+    return _words(cell.text) not in ((), _words(part.released))
+
+
+def _additions(cell: Cell, part: Part) -> list[str]:
+    """The statements that a student added to the instructor's code, and that are run.
+
+    Running both versions would do twice what must be done once, such as taking a logarithm. Unless
+    the student is known to have started from today's text, a line may be one that the instructor
+    has mended since. Then only the new imports and names are taken for the student's.
+    """
+    unsure = not cell.began_as(part.released)
+    return syntax.additions(part.released, cell.text, only_definitions=unsure)
 
 
 def _is_rewritten(cell: Cell, part: Part) -> bool:
@@ -130,7 +156,7 @@ def _is_rewritten(cell: Cell, part: Part) -> bool:
     if not _is_filled(cell, part):
         return False
     run = [*syntax.statements(part.released)]
-    run += syntax.additions(part.released, cell.text) if part.role is Role.GIVEN else []
+    run += _additions(cell, part) if part.role is Role.GIVEN else []
     return not syntax.statements(cell.text).keys() <= {*run}
 
 
@@ -196,6 +222,7 @@ def _added_cells(
 ) -> dict[int, list[Step]]:
     """The student's own cells, by the place in the source that they follow."""
     stubs = {_words(part.released) for part in parts if part.role is Role.ANSWER}
+    current = {_words(part.released) for part in parts}
     tests = {part.name for part in parts if part.role is Role.TEST}
     missing = {p for p, part in enumerate(parts) if part.role is not Role.TEST} - {*places.values()}
     added, place = defaultdict(list), -1
@@ -203,12 +230,14 @@ def _added_cells(
         place = anchors.get(position, place)
         if position in places or cell.grade_id in tests or _words(cell.text) in {(), *stubs}:
             continue
+        if cell.is_untouched and _words(cell.text) not in current:
+            continue  # the instructor's own, which they have since removed or rewritten
         slot = place
         while slot + 1 in missing:  # a new cell stands in for the next answer that is missing
             slot += 1
             if parts[slot].role is Role.ANSWER and parts[slot].cell.is_code == cell.is_code:
                 break
-        added[slot].append(Step(cell.text, cell.is_code))
+        added[slot].append(Step(cell.text, cell.is_code, cell=cell))
     return added
 
 
@@ -233,16 +262,13 @@ def _steps(part: Part, cell: Cell | None) -> list[Step]:
         text = cell.text if part.cell.is_code else cell.text.replace(TEXT_STUB, "").strip()
         if part.cell.is_code and not cell.is_code:
             text = re.sub(r"(?m)^```.*\n?", "", text)
-        return [Step(text, part.cell.is_code, part)]
+        return [Step(text, part.cell.is_code, part, cell=cell)]
     if part.skipped:
         return []
     if part.role is Role.GIVEN and cell and _is_filled(cell, part):
         if not part.cell.is_code:
-            return [_given(part), Step(cell.text, cell.is_code)]
-        # An import that they added survives, and a changed path does not. Running both versions
-        # would do twice what must be done once, such as taking a column's logarithm.
-        added = syntax.additions(part.released, cell.text)
-        return [_given(part), *(Step(text, True) for text in added)]
+            return [_given(part), Step(cell.text, cell.is_code, cell=cell)]
+        return [_given(part), *(Step(text, True) for text in _additions(cell, part))]
     return [_given(part)]
 
 
