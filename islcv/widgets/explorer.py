@@ -28,7 +28,7 @@ HIDE_THE_STILL = (
     ".jp-OutputArea:has(.islcv-live) .islcv-still, .islcv-still:not(.jp-OutputArea *){display:none}"
 )
 HIDE_THE_DEAD = (
-    f".jp-OutputArea:has(.islcv-still) [data-mime-type='{WIDGET_VIEW}']:not(:has(*))"
+    ".jp-OutputArea:has(.islcv-still) .jp-OutputArea-output.jupyter-widgets:not(:has(*))"
     "{display:none}"
 )
 
