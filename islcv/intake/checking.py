@@ -56,18 +56,21 @@ def check_table(
     chosen = pd.DataFrame({name: _column(table, name) for name in names}, copy=False)
     layout.refuse_shifted_columns(data)
     filled = chosen.notna().any(axis=1)
+    if not filled.any():
+        raise ValueError(f"Columns {names} are empty. Check the file, or name other columns.")
     chosen = chosen if filled.all() else chosen[filled]
     doubted = [name for name in names if name not in trusted]
     amounts = [name for name in doubted if name in numbers]
     summary_rows.refuse(chosen[[name for name in amounts if is_numeric(chosen[name])]], data)
-    for name in names:
-        _require_kind(chosen[name], is_number=name in numbers)
+    for name in (name for name in numbers if not is_numeric(chosen[name])):
+        why = text.why_text(chosen[name])
+        raise ValueError(f"Column {name!r} should be numbers but is text: {why}")
     for name in doubted:
         if name in numbers:
             refuse_missing_codes(chosen[name].astype(float))
         elif is_text(chosen[name]):
             text.refuse_spelling_variants(chosen[name])
-    refuse_grouped_digits(chosen, amounts)
+    refuse_grouped_digits(chosen[amounts], data)
     _refuse_gaps(chosen.drop(columns=list(incomplete), errors="ignore"), labels)
     # "0", "1", "2" are labels, we are told. As categories, no later call will doubt it.
     declared = {name: "category" for name in labels if numbers_as_text(chosen[name])}
@@ -89,14 +92,6 @@ def _names(numbers: Sequence[str], labels: Sequence[str], *others: Sequence[str]
 def _column(table: Table, name: str) -> pd.Series:
     column = table.series(name).reset_index(drop=True).rename(name)
     return text.trimmed(column) if is_text(column) else column
-
-
-def _require_kind(column: pd.Series, *, is_number: bool) -> None:
-    name = column.name
-    if column.isna().all():
-        raise ValueError(f"Column {name!r} is empty. Check the file, or leave the column out.")
-    if is_number and not is_numeric(column):
-        raise ValueError(f"Column {name!r} should be numbers but is text: {text.why_text(column)}")
 
 
 def _refuse_gaps(chosen: pd.DataFrame, labels: Sequence[str]) -> None:

@@ -46,7 +46,8 @@ def refuse_shifted_columns(data: pd.DataFrame) -> None:
     # but then the last column is left empty.
     numbers_rows = index.dtype.kind in "iu" and index.is_unique
     is_dated = isinstance(index, pd.DatetimeIndex | pd.PeriodIndex)
-    if last.isna().all() and not NAMELESS.fullmatch(str(last.name)):
+    alone_is_empty = data.iloc[:, -2:].isna().all().tolist() == [False, True]
+    if alone_is_empty and not NAMELESS.fullmatch(str(last.name)):
         innocent = f"{last.name!r} is simply empty, use data = data.drop(columns={last.name!r})"
     elif not (numbers_rows or is_dated or any(index.names)):
         innocent = "the index is your own, use data = data.reset_index(drop=True)"

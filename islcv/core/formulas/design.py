@@ -36,7 +36,9 @@ class Coding:
                 "scale. Put it in the formula as it is."
             )
         if isinstance(values, Labels):
-            present = values.levels[np.flatnonzero(np.bincount(values.codes))]
+            counts = np.bincount(values.codes)
+            present = values.levels[np.flatnonzero(counts)]
+            self.commonest = values.levels.tolist()[counts.argmax()]
             self.levels = {level: code for code, level in enumerate(present.tolist())}
             self.width = len(present)
         elif values.ndim > 1:
@@ -77,10 +79,22 @@ class Coding:
             unseen = labels.levels[np.unique(labels.codes[codes < 0])]
             raise ValueError(
                 f"{self.expression.text} is {listed(unseen)} in rows to be predicted but in no "
-                "training row, so the model has no coefficient for it. Merge rare levels, "
-                "leave the column out, or use a split that is stratified on it."
+                f"training row, so the model has no coefficient for it. {self._way_out()}"
             )
         return codes
+
+    def _way_out(self) -> str:
+        """Not to stratify: that fails on a level with one row, and leaks if it is a group."""
+        if not dotted(self.expression.node):
+            return "Use fewer and wider levels, or leave the term out."
+        (name,), levels = self.expression.columns, list(self.levels or ())
+        column = f"data[{name!r}]"
+        return (
+            f"The training rows have {listed(levels)}. Leave the column out of the formula; or "
+            f"merge rare levels with a common one, as in {column} = {column}.mask({column}.groupby("
+            f"{column}).transform('size') < 10, {self.commonest!r}); or use a pipeline with "
+            "OneHotEncoder(handle_unknown='ignore')."
+        )
 
 
 def _is_boolean(factor: Factor, table: Table) -> bool:
@@ -132,6 +146,8 @@ class Design:
         advice = (
             f"{':'.join(map(str, self.terms[widest]))} makes {max(widths):,} of them. If it "
             "identifies rows, leave it out; otherwise merge its levels or use fewer rows."
+            if max(widths) > 1
+            else "Use fewer terms or fewer rows."
         )
         limits.require_room(width * n, f"A design of {n:,} rows and {width:,} columns", advice)
         raise ValueError(

@@ -15,12 +15,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from islcv.core.formulas.functions import LEARNERS, ROW_METHODS, SUMMARY_METHODS, row_function
+from islcv.core.formulas.functions import (
+    LEARNERS,
+    ROW_METHODS,
+    SUMMARY_METHODS,
+    UNSUPPORTED,
+    row_function,
+)
 from islcv.core.messages import listed, rows
-from islcv.core.tables.table import ALL, Labels, Rows, Table
+from islcv.core.tables.table import ALL, Labels, Rows, Table, spelt
 
 ALIAS = re.compile(r"_q([0-9a-f]+)_")
-CONSTANTS = {"TRUE": True, "FALSE": False, "np.e": np.e, "np.inf": np.inf}
+CONSTANTS = {"TRUE": True, "FALSE": False, "np.e": np.e, "np.inf": np.inf, "Inf": np.inf}
 CONSTANTS |= {"pi": np.pi, "np.pi": np.pi}
 JOINS, EQUALITY = ast.BitAnd | ast.BitOr, ast.Eq | ast.NotEq
 OPERATORS: dict[type, Callable[..., Any]] = {
@@ -79,6 +85,7 @@ class Expression:
     node: ast.expr = field(compare=False)
     columns: frozenset[str] = field(compare=False)
     learns: bool = field(compare=False)
+    leading: tuple[str, ...] = ()  # levels that the formula puts first
 
     @classmethod
     def of(cls, node: ast.expr) -> "Expression":
@@ -95,9 +102,13 @@ class Expression:
         return cls(text, node, frozenset(columns), learns)
 
     def require_labels(self, table: Table) -> None:
-        """Refuse a comparison with a label that no row has: it would be false everywhere."""
+        """Refuse a label that was typed in the formula, and that no row has."""
+        if self.leading and dotted(self.node):
+            known = [spelt(level) for level in table.labels(*self.columns).levels]
+            if set(known).isdisjoint(self.leading):  # A list may name levels that do not occur.
+                _require_levels(self.text, known, list(self.leading))
         for sides in map(_equated, ast.walk(self.node)):
-            typed = [value for side in sides for value in _constants(side)]
+            typed = [value for side in sides for value in constants(side)]
             for name in {unalias(dotted(side) or "") for side in sides} & self.columns:
                 if isinstance(labels := table.values(name), Labels):
                     _require_levels(name, labels.levels.tolist(), typed)
@@ -107,12 +118,14 @@ class Expression:
     ) -> np.ndarray | Labels:
         """The values at some rows. The first call with an empty ``state`` learns into it."""
         if self.learns:
-            return self._checked(table, at, state, as_labels)
-        key = (self.text, as_labels)
-        if key not in table.computed:
-            table.computed[key] = self._checked(table, ALL, {}, as_labels)
-        values = table.computed[key]
-        return Labels(values.codes[at], values.levels) if isinstance(values, Labels) else values[at]
+            values = self._checked(table, at, state, as_labels)
+        else:
+            key = (self.text, as_labels)
+            if key not in table.computed:
+                table.computed[key] = self._checked(table, ALL, {}, as_labels)
+            whole = table.computed[key]
+            values = whole.at(at) if isinstance(whole, Labels) else whole[at]
+        return values.led_by(self.leading) if isinstance(values, Labels) else values
 
     def _checked(
         self, table: Table, at: Rows, state: dict[Any, Any], as_labels: bool
@@ -123,12 +136,15 @@ class Expression:
             table.values(column)  # A faulty column has a better message than the one below.
         try:
             with np.errstate(all="ignore"):
-                values = np.asarray(_evaluate(self.node, table, at, state))
+                values = _evaluate(self.node, table, at, state)
         except (TypeError, ValueError, np.linalg.LinAlgError) as error:
             raise ValueError(
-                f"{self.text} cannot be computed: {error}. "
+                f"{self.text} cannot be computed: {str(error).rstrip('.')}. "
                 "Check its arguments, and that no column of text is used as numbers."
             ) from error
+        if isinstance(values, pd.Categorical):
+            return Labels.of(values)
+        values = np.asarray(values)
         if values.ndim == 0:
             raise ValueError(
                 f"{self.text} is one number, not a column. Take it out of the formula."
@@ -156,7 +172,7 @@ def _equated(node: ast.AST) -> list[ast.expr]:
     return []
 
 
-def _constants(node: ast.expr) -> list[Any]:
+def constants(node: ast.expr) -> list[Any]:
     """The value typed here, or those in a list."""
     is_list = isinstance(node, ast.List | ast.Tuple) or ast.unparse(node).startswith("c(")
     items = _operands(node, "") if is_list else [node]
@@ -191,6 +207,8 @@ def _learns(function: str, text: str) -> bool:
         return True
     if function in ROW_METHODS or row_function(function):
         return False
+    if function in UNSUPPORTED:
+        raise ValueError(f"islcv does not support {text}. {UNSUPPORTED[function]}")
     raise ValueError(
         f"{text} calls {function}(), which is not among the functions that a formula may use "
         "there. If the function works one row at a time, make the column "

@@ -2,9 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import pandas as pd
+
+from islcv.core import limits
 
 Memory = dict[str, Any]
 
@@ -17,6 +21,17 @@ _OWN: dict[str, Callable[..., Any]] = {
     "c": lambda *values: list(values),
     "log": lambda x, base=np.e: _elementwise(np.log, x) / np.log(base),
     "numeric": lambda x: np.asarray(x, dtype=float),
+}
+MOST_SPLINE_DEGREE = 20
+_BY_HAND = "fit statsmodels' GLM in a loop: for train, test in islcv.kfold().split(data)."
+# What people ask of R's formulas, and what does work.
+UNSUPPORTED = {
+    "offset": "For least squares, subtract it from the response: I(y - z) ~ x. For counts with an "
+    f"exposure, {_BY_HAND}",
+    "weights": f"For weighted rows, {_BY_HAND}",
+    "cbind": "For counts of successes and failures, give each trial a row, with a response of 0 or "
+    "1 and the number of the row that it came from, and split with groups= on that number. "
+    "For several responses, make one call each.",
 }
 
 
@@ -47,21 +62,68 @@ def _transform(name: str, memory: Memory, *values: Any, **named: Any) -> np.ndar
     # Not its submodule: threads that import that first can deadlock, as on a Dask worker.
     import formulaic
 
-    if "knots" in named:
-        named["knots"] = np.sort(np.atleast_1d(named["knots"]))
     result = formulaic.transforms.TRANSFORMS[name](*values, _state=memory, **named)
     return np.array(list(result.values())) if isinstance(result, dict) else np.asarray(result)
+
+
+def _spline(name: str, memory: Memory, x: np.ndarray, *values: Any, **named: Any) -> np.ndarray:
+    given = dict(zip(["df", "knots", "degree" if name == "bs" else ""], values, strict=False))
+    given |= named
+    knots, degree = given.get("knots"), given.get("degree", 3)
+    if degree > MOST_SPLINE_DEGREE:
+        raise ValueError(f"the limit on a spline's degree is {MOST_SPLINE_DEGREE}")
+    _require_few(given.get("df") or np.size(knots) + degree, x)
+    if "knots" in named:
+        named["knots"] = np.sort(np.atleast_1d(knots))
+    return _transform(name, memory, x, *values, **named)
+
+
+def _require_few(columns: int, x: np.ndarray) -> None:
+    if columns > limits.MOST_COLUMNS:
+        raise ValueError(f"it makes {columns:,} columns, and the limit is {limits.MOST_COLUMNS:,}")
+    copies = 4  # that formulaic holds while it builds a spline
+    limits.require_room(copies * columns * np.size(x), f"its {columns:,} columns", "Ask for fewer.")
+
+
+def _cut(memory: Memory, x: np.ndarray, breaks: Any, right: bool = True) -> pd.Categorical:
+    """R's ``cut``: a number of equal-width steps, whose ends are left open, or given breaks."""
+    if "edges" not in memory:
+        memory["edges"], memory["names"] = _steps(x, breaks, right)
+    codes = np.searchsorted(memory["edges"], x, side="left" if right else "right") - 1
+    outside = (codes < 0) | (codes >= len(memory["names"]))
+    if outside.any():
+        raise ValueError(f"{x[outside][0]:g} is in no step, so make the outer breaks -Inf and Inf")
+    return pd.Categorical.from_codes(codes, memory["names"])
+
+
+def _steps(x: np.ndarray, breaks: Any, right: bool) -> tuple[np.ndarray, list[str]]:
+    if np.ndim(breaks):
+        edges = shown = np.unique(np.asarray(breaks, dtype=float))
+    elif breaks < 2 or breaks % 1 or not np.ptp(x):
+        raise ValueError("it needs values that vary, and a whole number of steps from 2 up")
+    else:
+        _require_few(int(breaks), x[:1])
+        shown = np.linspace(x.min(), x.max(), int(breaks) + 1)
+        edges = np.array([-np.inf, *shown[1:-1], np.inf])
+        shown[[0, -1]] += np.array([-1, 1]) * np.ptp(x) / 1000  # R's names for the ends
+    for digits in range(3, 18):
+        texts = [f"{edge:.{digits}g}".replace("inf", "Inf") for edge in shown]
+        if len(set(texts)) == len(texts):
+            break
+    form = "({},{}]" if right else "[{},{})"
+    return edges, [form.format(*ends) for ends in pairwise(texts)]
 
 
 def _natural_spline(memory: Memory, x: np.ndarray, df: int = 1, knots: Any = None) -> np.ndarray:
     """R's ``ns``: knots at quantiles of the rows, where ``cr`` takes those of distinct values."""
     if knots is None and "inner" not in memory:
+        _require_few(df, x)
         quantiles = np.unique(np.quantile(x, np.arange(1, df) / df))
         memory["inner"] = quantiles[(x.min() < quantiles) & (quantiles < x.max())]
     inner = np.atleast_1d(memory.get("inner", knots))
     if not len(inner):
         return x - memory.setdefault("least", x.min())
-    return _transform("cr", memory, x, knots=inner)[1:]
+    return _spline("cr", memory, x, knots=inner)[1:]
 
 
 _SUMMARIES: dict[str, Callable[..., Any]] = {
@@ -74,7 +136,9 @@ _SUMMARIES: dict[str, Callable[..., Any]] = {
 # Each takes a dictionary first: it fills it on the training rows, and reads it on any others.
 LEARNERS: dict[str, Callable[..., Any]] = {
     **{name: partial(_summary, function) for name, function in _SUMMARIES.items()},
-    **{name: partial(_transform, name) for name in ("cc", "center", "cr", "scale", "standardize")},
-    "bs": partial(_transform, "bs", extrapolation="extend"),  # as R does beyond the training range
+    **{name: partial(_transform, name) for name in ("center", "scale", "standardize")},
+    **{name: partial(_spline, name) for name in ("cc", "cr")},
+    "cut": _cut,
+    "bs": partial(_spline, "bs", extrapolation="extend"),  # as R does beyond the training range
     "ns": _natural_spline,
 }

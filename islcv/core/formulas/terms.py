@@ -1,23 +1,27 @@
-"""Read a formula into a response and terms. formulaic expands ``*``, ``:``, ``-`` and ``.``."""
+"""Read a formula into a response and terms."""
 
 import ast
 import itertools
+import math
 import re
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
+from islcv.core import limits
+from islcv.core.formulas import operators
 from islcv.core.formulas.expressions import (
     CONSTANTS,
     JOINS,
     Expression,
     alias,
     callee,
+    constants,
     dotted,
     unalias,
 )
-from islcv.core.formulas.operators import pieces
 from islcv.core.tables.columns import is_numeric
-from islcv.core.tables.table import Table, refuse_nameless
+from islcv.core.tables.table import Table, refuse_nameless, spelt
 
 MOST_DEGREE = 500
 RESPELT = re.compile(
@@ -63,6 +67,16 @@ class Formula(NamedTuple):
 
 def parse(text: str, table: Table) -> Formula:
     """Read a formula, and check that the table has every column that it names."""
+    try:
+        return _parse(text, table)
+    except RecursionError:
+        raise ValueError(
+            "The formula has too long a calculation inside one term. Make the column first, as in "
+            "data.assign(total=data[names].sum(axis=1))."
+        ) from None
+
+
+def _parse(text: str, table: Table) -> Formula:
     code = RESPELT.sub(_standard_spelling, text)
     code = BARE.sub(lambda found: alias(found[0]) if found[0] in table.names else found[0], code)
     left, tilde, right = code.partition("~")
@@ -82,8 +96,8 @@ def parse(text: str, table: Table) -> Formula:
         refuse_nameless(used - formula.columns)
     if Term() not in formula.terms and any(_is_all_dummies(t, table) for t in formula.terms):
         formula = _formula(response, f"{right} + 1", others, text)  # They add up to an intercept.
-    if "=" in code or "isin" in code:
-        for expression in {response, *(f.expression for term in formula.terms for f in term)}:
+    for expression in {response, *(f.expression for term in formula.terms for f in term)}:
+        if expression.leading or "=" in code or "isin" in code:
             expression.require_labels(table)
     return formula._replace(predicts_labels=predicts_labels)
 
@@ -123,7 +137,7 @@ def _response(code: str, text: str) -> tuple[Expression, bool]:
     except SyntaxError as error:
         raise _unreadable(text, error) from None
     labels = _as_labels(node)
-    response = Expression.of(labels or node)
+    response = labels or Expression.of(node)
     if isinstance(node, ast.BinOp) and len(response.columns) > 1:
         raise ValueError(f"A formula has one response. For arithmetic, write I({response.text}).")
     if response.learns:
@@ -140,18 +154,16 @@ def _formula(response: Expression, right: str, others: tuple[str, ...], text: st
 
     kind = formulaic.parser.DefaultFormulaParser
     parser = kind(feature_flags=kind.FeatureFlags.NONE)
-    context = {"__formulaic_variables_available__": [alias(name) for name in others]}
     try:
-        tree = parser.get_ast_from_tokens(
-            parser.get_tokens_from_formula(right, context=context), context=context
-        )
-        mentioned = [_factors(piece)[0].expression for piece in pieces(tree)]
-        products = [
-            [_factors(factor.expr) for factor in term.factors if factor.expr != "1"]
-            for term in parser.get_terms_from_ast(tree, context=context).root
-        ]
+        tokens = parser.get_tokens_from_formula(right, context={})
+        tree = parser.get_ast_from_tokens(tokens, context={})
+        mentioned = [_factors(piece)[0].expression for piece in operators.pieces(tree)]
+        expanded = operators.expand(tree, [alias(name) for name in others])
+        products = [[_factors(piece) for piece in product] for product in expanded]
     except (formulaic.errors.FormulaicError, SyntaxError) as error:
         raise _unreadable(text, error) from None
+    if sum(math.prod(map(len, product)) for product in products) > limits.MOST_COLUMNS:
+        raise operators.too_many_terms()
     crossed = [term for product in products for term in itertools.product(*product)]
     for twice in (factor for term in crossed for factor in term if term.count(factor) > 1):
         name = twice.expression.text
@@ -181,11 +193,13 @@ def _factors(code: str) -> tuple[Factor, ...]:
         code = alias(code)
     node = ast.parse(code, mode="eval").body
     if labels := _as_labels(node):
-        return (Factor(Expression.of(labels), "labels"),)
+        return (Factor(labels, "labels"),)
     if isinstance(node, ast.Call) and node.args:
         function, (first, *rest) = callee(node)
         if function in {"scale", "center", "standardize"} and not rest and not node.keywords:
             return (Factor(Expression.of(first), "orthogonal"),)
+        if function == "cut":
+            return (Factor(Expression.of(node), "labels"),)
         if function == "poly":
             return _polynomial(first, rest, node)
     base, degree = _as_power(node)
@@ -200,15 +214,25 @@ def _is_condition(node: ast.expr) -> bool:
     return isinstance(node, ast.Compare) or isinstance(getattr(node, "op", 0), JOINS | ast.Invert)
 
 
-def _as_labels(node: ast.expr) -> ast.expr | None:
-    """The ``x`` of ``C(x)`` or ``factor(x)``. Contrasts and level order change no prediction."""
+def _as_labels(node: ast.expr) -> Expression | None:
+    """The ``x`` of ``C(x)`` or ``factor(x)``, with any levels that the call puts first."""
     if not (isinstance(node, ast.Call) and node.args):
         return None
-    function, (first, *_) = callee(node)
-    merges = "labels" in [keyword.arg for keyword in node.keywords]
-    if function in {"C", "factor", "ordered", "relevel"} and not merges:
-        return _as_labels(first) or first
-    return None
+    function, (first, *rest) = callee(node)
+    named = {keyword.arg: keyword.value for keyword in node.keywords}
+    if function not in {"C", "factor", "ordered", "relevel"} or "labels" in named:
+        return None
+    inner = _as_labels(first) or Expression.of(first)
+    typed = [level for option in [*rest, *named.values()] for level in _levels_named(option)]
+    return replace(inner, leading=(*map(spelt, typed), *inner.leading))
+
+
+def _levels_named(option: ast.expr) -> list[Any]:
+    """The levels in ``ref='b'``, ``levels=c('b', 'a')`` or ``Treatment('b')``."""
+    if isinstance(option, ast.Call) and callee(option)[0].lower().endswith("treatment"):
+        reference = [*option.args, *(keyword.value for keyword in option.keywords)]
+        return [level for part in reference for level in constants(part)]
+    return [level for level in constants(option) if not isinstance(level, bool)]  # ordered=TRUE
 
 
 def _polynomial(base: ast.expr, rest: list[ast.expr], call: ast.Call) -> tuple[Factor, ...]:

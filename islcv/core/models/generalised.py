@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from islcv.core.formulas.expressions import dotted
 from islcv.core.messages import listed, rows
 from islcv.core.models.base import Output, Response
 from islcv.core.models.linear import Linear
@@ -97,10 +96,7 @@ class Generalised(Linear):
 
     def _two_classes(self) -> Response:
         expression = self.formula.response
-        if dotted(expression.node):
-            labels = self.table.labels(*expression.columns)
-        else:
-            labels = Labels(*expression.evaluate(self.table, ALL, {}, as_labels=True))
+        labels = Labels(*expression.evaluate(self.table, ALL, {}, as_labels=True))
         if len(labels.levels) > 2:
             raise ValueError(
                 f"Logistic regression needs two classes, but {expression.text} has "

@@ -23,7 +23,7 @@ SHALLOW_COPIES_SEE_EDITS = int(pd.__version__.partition(".")[0]) < 3
 
 
 class Labels(NamedTuple):
-    """A column of categories: each row's position in ``levels``, all of which occur."""
+    """A column of categories: each row's position in ``levels``."""
 
     codes: np.ndarray
     levels: np.ndarray
@@ -40,6 +40,23 @@ class Labels(NamedTuple):
         """The same labels with sorted levels, as scikit-learn numbers them."""
         order, levels = pd.factorize(self.levels, sort=True)
         return Labels(order[self.codes], levels)
+
+    def at(self, rows: Rows) -> "Labels":
+        """Some of the rows, with all the levels."""
+        return Labels(self.codes[rows], self.levels)
+
+    def led_by(self, first: tuple[str, ...]) -> "Labels":
+        """The same labels with some levels moved to the front."""
+        if not first:
+            return self
+        places = [(*first, text).index(text) for text in map(spelt, self.levels)]
+        order = np.argsort(places, kind="stable")
+        return Labels(np.argsort(order)[self.codes], self.levels[order])
+
+
+def spelt(level: Any) -> str:
+    """A level as R writes it, in which 2, 2.0 and '2' are the same."""
+    return str(level).removesuffix(".0") if isinstance(level, float) else str(level)
 
 
 Values = np.ndarray | Labels
