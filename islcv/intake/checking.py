@@ -19,26 +19,26 @@ def check_table(
     incomplete: Sequence[str] = (),
     trusted: Sequence[str] = (),
 ) -> pd.DataFrame:
-    """Return some columns of a freshly read table, or say how the file was probably misread.
+    """Return some columns of a table, or say how its file was probably misread.
 
-    It looks for a wrong separator, a title, shifted columns, rows of totals, numbers read as text,
-    3.504 that may mean 3504, missing values, codes such as -999, and labels spelt in two ways.
+    It looks for a misread header, shifted columns, rows of totals, numbers read as text, 3.504
+    that may mean 3504, missing values, codes such as -999, and labels spelt in two ways.
 
     Parameters
     ----------
     data : DataFrame
-        As ``pd.read_csv`` returns it.
     numbers, labels : lists of column names
-        The columns that should hold numbers, and those that should hold categories.
+        The columns that should hold numbers, and those that should hold categories or dates.
     incomplete : list of column names
-        Columns that may have missing values, because a pipeline will impute them.
+        Columns that may have missing values, because you will impute them or drop those rows.
     trusted : list of column names
-        Columns whose odd-looking numbers you have checked against their source.
+        Columns whose odd-looking values you have checked against their source.
 
     Returns
     -------
     DataFrame
-        Those columns, without the rows in which all of them are empty.
+        Those columns, without the rows in which all of them are empty, numbered from 0. Names and
+        labels lose the spaces around them.
 
     Examples
     --------

@@ -60,7 +60,7 @@ def _how_numbers_are_written(name: Hashable, values: pd.Series) -> str:
             decimal = ", decimal=','" if values.str.contains(",").any() and point == "," else ""
             fixes.append(f"If {group!r} separates thousands, use thousands={group!r}{decimal}.")
             break
-    if values.str.fullmatch(r"[-+]?\d*(,\d+)?").all():
+    if values.str.fullmatch(r"[-+]?\d*(,\d+)?").all() and values.str.contains(",").any():
         fixes.append("If ',' is a decimal comma, use decimal=','.")
     odd = values[pd.to_numeric(values, errors="coerce").isna()]
     if odd.empty and not fixes:

@@ -11,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 import islcv
+from islcv.core.tables.table import Table
 
 ENCODE_TEXT = make_column_transformer((OneHotEncoder(), ["region"]), remainder="passthrough")
 MODELS = ["mpg ~ .", make_pipeline(ENCODE_TEXT, Ridge())]
@@ -141,3 +142,50 @@ def test_a_padded_name_is_not_blamed_on_a_separator(cars, error):
 def test_a_column_in_place_of_its_name_is_explained(cars):
     with pytest.raises(ValueError, match="Give a column's name"):
         islcv.cross_validate("mpg ~ weight", cars, islcv.kfold(3, groups=cars.region))
+
+
+@pytest.mark.parametrize("term", ["gene", "C(gene)"])
+def test_labels_that_differ_by_case_are_different(auto, loocv, term):
+    data = auto.assign(gene=auto.origin.map({1: "AA", 2: "Aa", 3: "aa"}))
+    assert loocv(f"mpg ~ {term}", data) == pytest.approx(loocv("mpg ~ C(origin)", auto))
+    held_out = [
+        data.gene[test].unique().tolist() for _, test in islcv.kfold(3, groups="gene").split(data)
+    ]
+    assert sorted(held_out) == [["AA"], ["Aa"], ["aa"]]
+
+
+@pytest.mark.parametrize("model", ["mpg ~ weight", Ridge()], ids=["formula", "estimator"])
+def test_editing_the_table_afterwards_changes_no_result(auto, model):
+    data = auto[["mpg", "weight"]].astype(float)
+    expected = islcv.cross_validate(model, data.copy(), target="mpg")
+    cv = islcv.cross_validate(model, data, target="mpg")
+    data.loc[:, "mpg"] *= 2
+    data.iloc[:100, 1] = 0
+    assert cv.training_error.equals(expected.training_error)
+    assert cv.predictions.equals(expected.predictions)
+
+
+def test_a_categorical_keeps_its_order_and_loses_levels_that_do_not_occur():
+    column = pd.Categorical(["default", "paid", "paid"], ["paid", "late", "default"])
+    labels = Table(pd.DataFrame({"y": column})).labels("y")
+    assert (labels.levels.tolist(), labels.codes.tolist()) == (["paid", "default"], [1, 0, 0])
+    assert labels.sorted().codes.tolist() == [0, 1, 1]
+
+
+@pytest.mark.parametrize("options", [{"groups": "region"}, {"stratify": "region"}])
+def test_the_order_of_levels_changes_no_split(cars, options):
+    ordered = cars.astype({"region": pd.CategoricalDtype(["USA", "Europe", "Japan"])})
+    splits = [islcv.kfold(3, **options).split(data) for data in (cars, ordered)]
+    for (_, first), (_, second) in zip(*splits, strict=True):
+        np.testing.assert_array_equal(first, second)
+
+
+@pytest.mark.parametrize("model", MODELS, ids=["formula", "estimator"])
+@pytest.mark.parametrize("dtype", [object, "category"])
+def test_new_rows_are_read_as_the_training_rows_were(auto, model, dtype):
+    region = auto.cylinders.map({3: "1", 4: "2", 5: "3+", 6: "4 or 5", 8: "many"}).astype(dtype)
+    data = auto[["mpg", "weight"]].assign(region=region)
+    fitted, few = islcv.fit(model, data, target="mpg"), data[auto.cylinders < 5]
+    new = pd.read_csv(io.StringIO(few.to_csv(index=False)))
+    assert new.region.dtype.kind == "i"
+    np.testing.assert_array_equal(fitted.predict(new), fitted.predict(few))
