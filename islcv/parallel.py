@@ -1,13 +1,17 @@
 """Run many pieces of work through joblib, with a progress bar and each warning given once."""
 
 import sys
+import threading
 import uuid
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 PATIENCE = 1.5  # seconds before a progress bar appears
+Heard = list[tuple[type[Warning], str]]
 
 
 def run(
@@ -21,7 +25,9 @@ def run(
     """Yield ``function(*task)`` for each task, in order, wherever it was computed."""
     from joblib import Parallel, delayed
 
-    calls = (delayed(_recording_warnings)(function, task) for task in tasks)
+    # scikit-learn's settings belong to a thread, and one such as transform_output changes numbers.
+    settings = sys.modules["sklearn"].get_config() if "sklearn.base" in sys.modules else None
+    calls = (delayed(_as_at_home)(function, task, settings) for task in tasks)
     results = Parallel(n_jobs, return_as="generator")(calls)
     heard: dict[tuple[type[Warning], str], None] = {}
     for result, said in progress(results, total, label):
@@ -31,12 +37,65 @@ def run(
         warnings.warn(message, category, stacklevel=2)
 
 
-def _recording_warnings(
-    function: Callable[..., Result], task: tuple[Any, ...]
-) -> tuple[Result, list[tuple[type[Warning], str]]]:
-    with warnings.catch_warnings(record=True) as said:
-        warnings.simplefilter("always")
-        return function(*task), [(warning.category, str(warning.message)) for warning in said]
+def _as_at_home(
+    function: Callable[..., Result], task: tuple[Any, ...], settings: dict[str, Any] | None
+) -> tuple[Result, Heard]:
+    """Do a task under the caller's settings, and bring its warnings back."""
+    with ExitStack() as stack:
+        if settings is not None:
+            from sklearn import config_context, get_config
+
+            if settings != get_config():
+                stack.enter_context(config_context(**settings))
+        said = stack.enter_context(recording())
+        return function(*task), said
+
+
+class _Recorder:
+    """``warnings.catch_warnings`` for threads, which share the state that it saves and restores.
+
+    The first thread to arrive changes that state, and the last to leave puts it back.
+    """
+
+    def __init__(self) -> None:
+        self.lock, self.restore = threading.Lock(), ExitStack()
+        self.lists: dict[int, list[Heard]] = {}  # by thread, innermost last
+
+    def start(self, heard: Heard) -> None:
+        with self.lock:
+            if not self.lists:
+                self.restore.enter_context(warnings.catch_warnings(action="always"))
+                warnings.showwarning = partial(self.show, warnings.showwarning)
+            self.lists.setdefault(threading.get_ident(), []).append(heard)
+
+    def stop(self) -> None:
+        thread = threading.get_ident()
+        with self.lock:
+            self.lists[thread].pop()
+            if not self.lists[thread]:
+                del self.lists[thread]
+            if not self.lists:
+                self.restore.close()
+
+    def show(self, usual: Callable[..., None], message: Any, category: Any, *where: Any) -> None:
+        if mine := self.lists.get(threading.get_ident()):
+            mine[-1].append((category, str(message)))
+        else:
+            usual(message, category, *where)
+
+
+_RECORDER = _Recorder()
+
+
+@contextmanager
+def recording() -> Iterator[Heard]:
+    """Collect this thread's warnings in a list, and show none of them."""
+    heard: Heard = []
+    _RECORDER.start(heard)
+    try:
+        yield heard
+    finally:
+        _RECORDER.stop()
 
 
 def progress(items: Iterable[Result], total: int, label: str) -> Iterator[Result]:

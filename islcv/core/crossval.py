@@ -1,6 +1,7 @@
 """Cross-validation: every model, fitted on every training set, predicts the rows held out."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from islcv.core.splits import kfold
 from islcv.core.tables.table import Rows
 
 TEN_FOLDS = kfold()
+MOST_ROWS_FITTED = 10**10  # by one model over all its splits: leave-one-out on 100,000 rows
 
 
 def cross_validate(
@@ -24,7 +26,7 @@ def cross_validate(
     splits: Any = TEN_FOLDS,
     *,
     target: str | None = None,
-    loss: str | losses.Function | None = None,
+    loss: str | losses.Function | Sequence[str | losses.Function] | None = None,
     n_jobs: int | None = None,
     shortcut: bool = True,
 ) -> CrossValidation:
@@ -35,14 +37,15 @@ def cross_validate(
     models : one model, or a mapping from label to model, simplest first
         A model is a formula (least squares), a `glm`, or a scikit-learn estimator or pipeline.
     data : DataFrame
-    splits : a splitter of ours or scikit-learn's, or an iterable of (train, test) row positions
+    splits : a splitter of ours or scikit-learn's, a number of folds, or (train, test) row positions
         Drawn once and shared by all the models.
     target : str, optional
-        The column that estimators predict from all the others.
-    loss : str or function, optional
+        The column that estimators predict from all the others, but for the splits' ``groups``.
+    loss : str or function, or a list of them, optional
         "mse", "rmse", "mae", "error_rate", "log_loss", "1-auc", or a function
         ``(actual, predicted) -> float``; see also `on_probabilities`. Lower is better. The default
-        is MSE for numbers and the error rate for classes.
+        is MSE for numbers and the error rate for classes. Several losses share one set of fits:
+        ``errors`` has them all, and the rest of the result uses the first.
     n_jobs : int, optional
         How many processes share the fits, through joblib.
     shortcut : bool
@@ -87,6 +90,7 @@ def held_out(
     if known.all():
         return said
 
+    _require_time(int((~known.all(axis=0)).sum(axis=1).max()), splits.n)
     said = [{o: found.get(o, np.empty(shapes[o])) for o in outputs} for found in said]
     pending = np.argwhere(~known.all(axis=0))
     tasks = ((problems[model], *splits[split], outputs) for model, split in pending)
@@ -95,3 +99,11 @@ def held_out(
         for output, values in found.items():
             said[model][output][splits.span(split)] = values
     return said
+
+
+def _require_time(fits: int, n: int) -> None:
+    if fits * n > MOST_ROWS_FITTED:
+        raise ValueError(
+            f"No shortcut applies, so one model would be fitted {fits:,} times to about {n:,} "
+            "rows. Use fewer splits: with so many rows, kfold(10) is as good."
+        )

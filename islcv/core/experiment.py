@@ -12,7 +12,7 @@ from islcv.core.losses import Loss, choose
 from islcv.core.models.base import Output, Problem, Response
 from islcv.core.models.binding import bind_all
 from islcv.core.models.candidates import Candidates, candidates
-from islcv.core.splits import Splits, draw
+from islcv.core.splits import Splits, draw, set_aside
 from islcv.core.tables.table import Rows, Table
 
 
@@ -50,6 +50,11 @@ class Experiment:
         """The models' labels, as the index of a result."""
         return pd.Index(list(self.models), name=self.models.axis, tupleize_cols=False)
 
+    def require_one_loss(self) -> None:
+        """Refuse a list of losses, for a call whose result has room for one."""
+        if len(self.losses) > 1:
+            raise ValueError("This call takes one loss. Call it once for each of them.")
+
     def check(self) -> None:
         """Refuse, before any fit, splits that could not be fitted."""
         for output in self.outputs:
@@ -65,13 +70,18 @@ class Experiment:
 
 
 def set_up(
-    models: Any, data: pd.DataFrame, splits: Any, target: str | None, loss: Any
+    models: Any, data: pd.DataFrame, splits: Any, target: str | None, loss: Any, inner: Any = None
 ) -> Experiment:
     """Check a public call's arguments against each other, and draw its splits."""
     labelled, table = candidates(models), Table(data)
+    table.set_aside = set_aside([splits, inner], table)
     problems = bind_all(labelled.values(), table, target)
     response = _one_response(problems)
-    losses = [choose(loss, response)]
+    losses = choose(loss, response)
+    if any(loss.output == "score" for loss in losses) and all(
+        p.has_probabilities for p in problems
+    ):
+        losses = [replace(x, output="probability") if x.output == "score" else x for x in losses]
     return Experiment(labelled, problems, losses, draw(splits, table, response.values))
 
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from islcv.core.models.base import Output, Response
+from islcv.core.own_losses import Trial, refuse_probability_metrics
 
 Function = Callable[[np.ndarray, np.ndarray], Any]
-PROBABILITY_METRICS = {"average_precision_score", "brier_score_loss", "log_loss", "roc_auc_score"}
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Loss:
     output: Output = "prediction"
     root: bool = False
     pooled: bool = True  # whether predictions from different fits may be scored together
+    growth: float = 0  # the power of the number of rows with which it grows: 1 for a sum
 
     def __call__(self, actual: np.ndarray, predicted: np.ndarray) -> float:
         return float(self.by_part(actual, predicted, np.array([0, len(actual)]))[0])
@@ -33,7 +35,15 @@ class Loss:
             return np.sqrt(means) if self.root else means
         assert self.whole
         parts = map(slice, bounds[:-1], bounds[1:])
-        return np.array([self.whole(actual[part], predicted[part]) for part in parts], dtype=float)
+        try:
+            # Copies, since a user's function may change its arguments.
+            found = [self.whole(actual[part].copy(), predicted[part].copy()) for part in parts]
+            return np.array([float(value) for value in found])
+        except (TypeError, AttributeError) as error:
+            raise ValueError(
+                f"The loss failed ({error}). It is given two numpy arrays, and must return one "
+                "number: lambda actual, predicted: np.mean(np.abs(actual - predicted))."
+            ) from error
 
 
 def _squared_error(actual: np.ndarray, predicted: np.ndarray) -> np.ndarray:
@@ -92,8 +102,9 @@ def on_probabilities(function: Function) -> Loss:
     Parameters
     ----------
     function : (actual, probabilities) -> float
-        ``actual`` holds each row's position among the sorted classes. With two classes,
-        ``probabilities`` is that of the second; with more, it has one column for each class.
+        ``actual`` holds each row's position among the classes, which are sorted or in a
+        Categorical's own order. With two classes, ``probabilities`` is that of the second, the
+        positive class; with more, it has one column for each class.
 
     Examples
     --------
@@ -111,8 +122,18 @@ def _name(function: Function) -> str:
     return name.replace("_", " ") if name.isidentifier() else "loss"
 
 
-def choose(loss: str | Function | None, response: Response) -> Loss:
-    """The loss that the user asked for, checked against the response."""
+def choose(given: Any, response: Response) -> list[Loss]:
+    """The loss or losses that the user asked for, checked against the response."""
+    several = given if isinstance(given, list | tuple) and given else [given]
+    losses, names = [_one(loss, response) for loss in several], list[str]()
+    for number, loss in enumerate(losses):
+        names.append(loss.name)
+        if (count := names.count(loss.name)) > 1:  # Two lambdas have one name.
+            losses[number] = replace(loss, name=f"{loss.name} {count}")
+    return losses
+
+
+def _one(loss: Any, response: Response) -> Loss:
     classes = response.classes
     known = FOR_NUMBERS if classes is None else FOR_CLASSES
     if classes is not None and len(classes) == 2:
@@ -122,17 +143,29 @@ def choose(loss: str | Function | None, response: Response) -> Loss:
     if isinstance(loss, str) and loss.lower() in known:
         return known[loss.lower()]
     if isinstance(loss, Loss) and (classes is not None or loss.output == "prediction"):
-        return loss
+        return _tried(loss, response)
     if callable(loss) and not isinstance(loss, Loss):
         if classes is not None:
-            _refuse_probability_metrics(loss)
-        return Loss(_name(loss), whole=lambda y, guess: loss(*map(response.decode, (y, guess))))
+            refuse_probability_metrics(loss)
+        return _tried(Loss(_name(loss), whole=partial(_on_labels, loss, response)), response)
     holds = "numbers" if classes is None else f"{len(classes)} classes"
     raise ValueError(
         f"loss={getattr(loss, 'name', loss)!r} is not a loss for {response.name}, which is "
         f"predicted as {holds}. Use {', '.join(map(repr, known))}, or a function "
         "(actual, predicted) -> float for which lower is better."
     )
+
+
+def _on_labels(function: Function, response: Response, *positions: np.ndarray) -> Any:
+    return function(*map(response.decode, positions))
+
+
+def _tried(loss: Loss, response: Response) -> Loss:
+    """A user's own loss, once it has shown that it makes sense."""
+    assert loss.whole
+    trial = Trial(loss.whole, response, on_probabilities=loss.output == "probability")
+    trial.require_sense()
+    return replace(loss, growth=trial.growth())
 
 
 def require_per_row(chosen: Loss) -> Function:
@@ -143,37 +176,3 @@ def require_per_row(chosen: Loss) -> Function:
             "Use 'mse', 'rmse' or 'mae' for numbers, and 'error_rate' or 'log_loss' for classes."
         )
     return chosen.per_row
-
-
-def _refuse_probability_metrics(function: Function) -> None:
-    """These accept predicted classes in place of probabilities, and give a meaningless number."""
-    function = getattr(function, "func", function)
-    code = getattr(function, "__code__", None)
-    mentioned = {getattr(function, "__name__", ""), *(code.co_names if code else ())}
-    for name in sorted(mentioned & PROBABILITY_METRICS):
-        raise ValueError(
-            f"{name} scores probabilities, and a plain function is given predicted classes. Use "
-            "loss='log_loss', '1-auc' or 'mse' (the Brier score), or islcv.on_probabilities(...)."
-        )
-
-
-def refuse_scores(loss: Loss, actual: np.ndarray, predicted: list[np.ndarray]) -> None:
-    """Refuse a function, such as accuracy or R², that would rank the worst model first."""
-    if loss.per_row or loss.output == "score":
-        return
-    first = predicted[0]
-    try:
-        found = min(loss(actual, values) for values in predicted)
-    except (TypeError, AttributeError) as error:
-        raise ValueError(
-            f"The loss failed ({error}). It is given two numpy arrays, and must return one number: "
-            "lambda actual, predicted: np.mean(np.abs(actual - predicted))."
-        ) from error
-    with np.errstate(all="ignore"):
-        ideal = loss(actual, actual * 1.0 if first.ndim == 1 else np.eye(first.shape[1])[actual])
-    if ideal > found and not np.isclose(ideal, found, atol=1e-12):
-        raise ValueError(
-            f"The loss gives {ideal:.3g} for perfect predictions and {found:.3g} for a model's, so "
-            "higher is better for it. Turn it round: lambda y, guess: 1 - score(y, guess), and "
-            "leave out any minus sign before an error."
-        )

@@ -1,24 +1,27 @@
 """What cross-validation found: held-out predictions, and every summary of them."""
 
-import warnings
+import html
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from islcv import parallel
 from islcv.core.experiment import Experiment
-from islcv.core.losses import refuse_scores
+from islcv.core.losses import Loss
 from islcv.core.models import order
-from islcv.core.models.base import Said
+from islcv.core.models.base import Output, Said, joined
 from islcv.core.tables.table import ALL
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+COLUMNS: dict[Output, str] = {"prediction": "label", "probability": "probability", "score": "score"}
+
 
 class CrossValidation:
-    """The result of `cross_validate`. All but ``error`` is computed when first asked for.
+    """The result of `cross_validate`. All but the errors is computed when first asked for.
 
     Attributes
     ----------
@@ -26,23 +29,20 @@ class CrossValidation:
         By model: the loss over the pooled held-out rows, averaged over repeats.
     splits : sequence of (train, test) row positions
         The splits that were used. Pass them on to score other models on the same ones.
+    loss_name : str
+        The name of the loss. Of several, it is the first that all but ``errors`` use.
+    positive_class
+        Of two classes, the one whose probability is modelled. Otherwise None.
     """
 
     def __init__(self, experiment: Experiment, said: list[Said]) -> None:
-        labels, problems = experiment.labels, experiment.problems
-        splits, loss = experiment.splits, experiment.loss
-        predicted = [found[loss.output] for found in said]
-        self.splits, self.loss_name = splits, loss.name
-        self._labels, self._problems = labels, problems
-        self._loss, self._predicted = loss, predicted
-        self._actual = problems[0].response.values[splits.held_out]
-        refuse_scores(loss, self._actual, predicted)
-        self.error = self._series(self._by_repeat.mean(axis=0))
-        for label in labels[~np.isfinite(self._by_repeat).all(axis=0)]:
-            raise ValueError(
-                f"The {loss.name} of model {label!r} is not a finite number. Check for predictions "
-                "that overflow, and that the loss is defined on every held-out row."
-            )
+        self._experiment, self._said = experiment, said
+        self._labels, self._loss = experiment.labels, experiment.loss
+        self.splits, self.loss_name = experiment.splits, experiment.loss.name
+        self.positive_class = experiment.response.positive_class
+        self._actual = experiment.response.values[self.splits.held_out]
+        self._by_repeat = [self._score_repeats(loss) for loss in experiment.losses]
+        self.error = self._series(self._by_repeat[0].mean(axis=0))
 
     def _series(self, values: Any, name: str | None = None) -> pd.Series:
         return pd.Series(values, index=self._labels, name=name or self.loss_name)
@@ -50,35 +50,61 @@ class CrossValidation:
     def _frame(self, values: np.ndarray, name: str) -> pd.DataFrame:
         return pd.DataFrame(values, pd.RangeIndex(len(values), name=name), self._labels, copy=True)
 
-    def _losses(self, bounds: np.ndarray) -> np.ndarray:
-        return np.transpose([self._loss.by_part(self._actual, p, bounds) for p in self._predicted])
+    def _score(self, loss: Loss, bounds: np.ndarray) -> np.ndarray:
+        """The loss of each stretch of the held-out rows, of shape (stretches, models)."""
+        return np.transpose(
+            [loss.by_part(self._actual, s[loss.output], bounds) for s in self._said]
+        )
+
+    def _score_repeats(self, loss: Loss) -> np.ndarray:
+        splits = self.splits
+        if loss.pooled:
+            errors = self._score(loss, splits.bounds[:: splits.folds])
+        else:
+            by_fold = self._score(loss, splits.bounds)
+            errors = by_fold.reshape(splits.repeats, splits.folds, -1).mean(axis=1)
+        for label in self._labels[~np.isfinite(errors).all(axis=0)]:
+            raise ValueError(
+                f"The {loss.name} of model {label!r} is not a finite number. Check for predictions "
+                "that overflow, and that the loss is defined on every held-out row."
+            )
+        return errors
 
     @cached_property
     def _by_fold(self) -> np.ndarray:
-        """Of shape (repeats, folds, models)."""
-        return self._losses(self.splits.bounds).reshape(self.splits.repeats, self.splits.folds, -1)
+        return self._score(self._loss, self.splits.bounds)
+
+    @property
+    def _comparable(self) -> np.ndarray:
+        """The folds' errors on the scale of ``error``, of shape (repeats, folds, models).
+
+        A sum over one fold is scaled up to the rows of a whole repeat.
+        """
+        sizes = self.splits.sizes.reshape(self.splits.repeats, -1, 1)
+        scale = (sizes.sum(axis=1, keepdims=True) / sizes) ** self._loss.growth
+        return self._by_fold.reshape(*sizes.shape[:2], -1) * scale
 
     @cached_property
-    def _by_repeat(self) -> np.ndarray:
-        if not self._loss.pooled:
-            return self._by_fold.mean(axis=1)
-        return self._losses(self.splits.bounds[:: self.splits.folds])
+    def errors(self) -> pd.DataFrame:
+        """One row a model, and one column for each loss."""
+        pairs = zip(self._experiment.losses, self._by_repeat, strict=True)
+        return pd.DataFrame({loss.name: found.mean(axis=0) for loss, found in pairs}, self._labels)
 
     @cached_property
     def fold_errors(self) -> pd.DataFrame:
         """One row a split, one column a model. Its mean is the figure that scikit-learn gives."""
-        return self._frame(self._by_fold.reshape(len(self.splits), -1), "split")
+        return self._frame(self._by_fold, "split")
 
     @cached_property
     def repeat_errors(self) -> pd.DataFrame:
         """One row a repeat, one column a model. Its mean is ``error``."""
-        return self._frame(self._by_repeat, "repeat")
+        return self._frame(self._by_repeat[0], "repeat")
 
     @cached_property
     def training_error(self) -> pd.Series:
         """Each model's loss on all the rows, after fitting it to all the rows."""
-        output, actual = self._loss.output, self._problems[0].response.values
-        fitted = [problem.fit(ALL).output(problem.table, ALL, output) for problem in self._problems]
+        output, actual = self._loss.output, self._experiment.response.values
+        fitted = (p.fit(ALL).output(p.table, ALL, output) for p in self._experiment.problems)
         return self._series([self._loss(actual, values) for values in fitted])
 
     @cached_property
@@ -88,17 +114,19 @@ class CrossValidation:
         It is a heuristic, since folds share training rows. Repeats reuse the same data, so they do
         not shrink it. With one split to a repeat, the held-out rows stand in for the folds.
         """
-        loss, splits = self._loss, self.splits
+        loss, splits, errors = self._loss, self.splits, self._by_repeat[0]
         if loss.per_row and (splits.folds == 1 or len(splits) == len(splits.held_out)):
             ends = splits.bounds[splits.folds : -1 : splits.folds]
-            by_row = (np.split(loss.per_row(self._actual, p), ends) for p in self._predicted)
+            by_row = (
+                np.split(loss.per_row(self._actual, s[loss.output]), ends) for s in self._said
+            )
             se = np.transpose([[_standard_error(part) for part in parts] for parts in by_row])
             if loss.root:  # by the delta method
-                se = np.divide(se, 2 * self._by_repeat, out=se, where=self._by_repeat > 0)
+                se = np.divide(se, 2 * errors, out=se, where=errors > 0)
         else:
             try:
-                with warnings.catch_warnings(action="ignore"):
-                    se = np.array([_standard_error(repeat) for repeat in self._by_fold])
+                with parallel.recording():
+                    se = np.array([_standard_error(repeat) for repeat in self._comparable])
             except ValueError:  # The user's loss is defined on the pooled rows, but not on a fold.
                 se = np.full((1, len(self._labels)), np.nan)
         return self._series(se.mean(axis=0), "SE")
@@ -131,7 +159,9 @@ class CrossValidation:
                 "rule does not apply. Use kfold(), or .best."
             )
         good_enough = self._within(margin)
-        pick, is_known = order.simplest([self._problems[position] for position in good_enough])
+        pick, is_known = order.simplest(
+            [self._experiment.problems[position] for position in good_enough]
+        )
         return good_enough[pick], is_known
 
     def _within(self, margin: float) -> list[int]:
@@ -143,24 +173,37 @@ class CrossValidation:
     def predictions(self) -> pd.DataFrame:
         """One line for each model and held-out row: model, repeat, fold, row, actual, predicted.
 
-        ``row`` is a position in the data. Under a loss on probabilities, ``predicted`` is what that
-        loss was given: with more than two classes, one list of probabilities.
+        ``row`` is a position in the data, and ``predicted`` is what the first loss was given.
+        Classes also have ``label`` and ``probability``, each where a loss called for it: the
+        positive class's, or with more classes a list. If AUC had to rank a model's rows without
+        probabilities, what it ranked is in ``score``.
         """
-        response, models = self._problems[0].response, len(self._labels)
+        response, models = self._experiment.response, len(self._labels)
         repeat, fold = np.divmod(self.splits.owners.astype(np.int32), np.int32(self.splits.folds))
-        predicted = np.concatenate(self._predicted)
-        if self._loss.output == "prediction":
-            predicted = response.decode(predicted)
         shared = {"repeat": repeat, "fold": fold, "row": self.splits.held_out.astype(np.int32)}
         shared["actual"] = response.decode(self._actual)
+        columns = {name: np.tile(values, models) for name, values in shared.items()}
         return pd.DataFrame(
-            {
-                "model": self._labels.repeat(len(fold)),
-                **{name: np.tile(values, models) for name, values in shared.items()},
-                "predicted": predicted if predicted.ndim == 1 else predicted.tolist(),
-            },
-            copy=False,
+            {"model": self._labels.repeat(len(fold)), **columns, **self._predicted()}, copy=False
         )
+
+    def _predicted(self) -> dict[str, Any]:
+        """The columns of ``predictions`` that the models fill."""
+        experiment, first = self._experiment, self._loss.output
+        found: dict[Output, Any] = dict(joined(self._said))
+        if experiment.response.classes is None:
+            return {"predicted": found["prediction"]}
+        if "prediction" in found:
+            found["prediction"] = experiment.response.decode(found["prediction"])
+        has = [problem.has_probabilities for problem in experiment.problems]
+        if "score" in found and any(has):  # One column must not mix two scales.
+            chances = np.where(np.repeat(has, len(self._actual)), found["score"], np.nan)
+            found["probability"], first = chances, "probability" if first == "score" else first
+        columns = {"predicted": found[first]}
+        columns |= {
+            name: found[output].copy() for output, name in COLUMNS.items() if output in found
+        }
+        return {name: v if v.ndim == 1 else v.tolist() for name, v in columns.items()}
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw each model's error with its standard error, and mark the choices."""
@@ -175,10 +218,10 @@ class CrossValidation:
         return self.best, self.best if self.se.isna().any() else self.best_one_se
 
     def _summary(self) -> pd.DataFrame:
-        """The table that stands for the result, with four significant digits in the least error."""
-        least = self.error.abs().min()
-        digits = int(np.clip(3 - np.floor(np.log10(least)), 0, 8)) if least else 3
-        table = pd.concat([self.error, self.se], axis=1).map(f"{{:.{digits}f}}".format)
+        """The table that stands for the result."""
+        table = _rounded(pd.concat([self.error, self.se], axis=1))
+        for name in self.errors.columns[1:]:
+            table[name] = _rounded(self.errors[[name]])
         if len(table) > 1:
             best, simplest = self._choices()
             notes = {simplest: "simplest within one SE", best: "lowest"}
@@ -188,11 +231,23 @@ class CrossValidation:
             table[""] = [notes.get(label, "") for label in self._labels]
         return table
 
+    def _footnote(self) -> str:
+        if self.positive_class is None or self._experiment.outputs == ("prediction",):
+            return ""
+        return f"\nThe positive class is {self.positive_class!r}."
+
     def __repr__(self) -> str:
-        return self._summary().to_string(max_rows=40)
+        return self._summary().to_string(max_rows=40) + self._footnote()
 
     def _repr_html_(self) -> str:
-        return self._summary().to_html(max_rows=40, border=0)
+        return self._summary().to_html(max_rows=40, border=0) + html.escape(self._footnote())
+
+
+def _rounded(table: pd.DataFrame) -> pd.DataFrame:
+    """As text, with four significant digits in the least value of the first column."""
+    least = table.iloc[:, 0].abs().min()
+    digits = int(np.clip(3 - np.floor(np.log10(least)), 0, 8)) if least else 3
+    return table.map(f"{{:.{digits}f}}".format)
 
 
 def _standard_error(values: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
 from islcv import plots
-from islcv.core.models.base import Fit
+from islcv.core.models.fitted import FittedModel
 from islcv.plots.cars import POWERS, reshuffled_curves, split_cars
 
 __all__ = [
@@ -22,7 +22,9 @@ __all__ = [
 ]
 
 
-def fits_over_held_out(fits: Mapping[int, Fit], test: pd.DataFrame, rmse: pd.Series) -> None:
+def fits_over_held_out(
+    fits: Mapping[int, FittedModel], test: pd.DataFrame, rmse: pd.Series
+) -> None:
     """One panel for each degree: its curve, the held-out cars, and a stalk for each miss."""
     _, axes = plt.subplots(1, len(fits), sharey=True)
     for ax, (degree, fit), color in zip(axes, fits.items(), plots.SERIES, strict=False):

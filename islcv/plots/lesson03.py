@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from islcv import plots
-from islcv.core.models.base import Fit
+from islcv.core.models.fitted import FittedModel
 from islcv.plots.cars import POWERS
 
 
@@ -17,7 +17,7 @@ def left_out_car(ax: Axes, car: pd.Series, predicted: float) -> None:
     ax.plot(car.horsepower, car.mpg, "o", color=plots.VALIDATION, markersize=10, mec=plots.TRUTH)
 
 
-def one_car_out(cars: pd.DataFrame, fits: Mapping[int, Fit]) -> None:
+def one_car_out(cars: pd.DataFrame, fits: Mapping[int, FittedModel]) -> None:
     """One panel for each row number and the fit that was made without that row."""
     _, axes = plt.subplots(1, len(fits), sharey=True)
     for ax, (row, fit) in zip(axes, fits.items(), strict=True):
@@ -48,7 +48,9 @@ def growth_of_misses(cars: pd.DataFrame, growth: pd.Series) -> None:
     ax.set_ylabel("held-out miss / residual")
 
 
-def pull_of_one_car(cars: pd.DataFrame, row: int, fits: Mapping[int, tuple[Fit, Fit]]) -> None:
+def pull_of_one_car(
+    cars: pd.DataFrame, row: int, fits: Mapping[int, tuple[FittedModel, FittedModel]]
+) -> None:
     """One panel for each degree: its fit to all the cars, and its fit without one of them."""
     _, axes = plt.subplots(1, len(fits), sharey=True)
     for ax, (degree, (full, without)) in zip(axes, fits.items(), strict=True):

@@ -1,5 +1,7 @@
 """``boot`` from R's boot package: the bootstrap, on the resamples that R would draw."""
 
+from statistics import NormalDist
+
 import numpy as np
 import pandas as pd
 
@@ -8,8 +10,24 @@ from islcv.core.uncertainty.bootstrap import Bootstrap, Statistic, check, replic
 from islcv.r.stream import require_stream, set_seed
 
 
+class _Boot(Bootstrap):
+    """A result whose interval is that of ``boot.ci(type="perc")``."""
+
+    def _shares(self, tail: float) -> list[float]:
+        """R takes replicate number (count + 1) × share, interpolating on the normal scale."""
+        count, z = len(self._table), NormalDist().inv_cdf
+        below = int((count + 1) * tail)
+        if below == 0:
+            return [0, 1]
+        low, high = z(below / (count + 1)), z((below + 1) / (count + 1))
+        share = (below - 1 + (z(tail) - low) / (high - low)) / (count - 1)
+        return [share, 1 - share]
+
+
 def boot(data: pd.DataFrame, statistic: Statistic, repeats: int, *, rng: set_seed) -> Bootstrap:
     """Compute R's ``boot(data, statistic, R)``: ``t0`` is ``.estimate``, ``t`` is ``.replicates``.
+
+    ``.interval()`` is the percentile interval of ``boot.ci``.
 
     Parameters
     ----------
@@ -32,4 +50,4 @@ def boot(data: pd.DataFrame, statistic: Statistic, repeats: int, *, rng: set_see
     positions = np.empty(n * int(repeats), dtype=np.min_scalar_type(n))
     for block in limits.blocks(len(positions), 1):
         positions[block] = stream.sample(n, block.stop - block.start, replace=True)
-    return replicate(statistic, table, positions.reshape(n, repeats).T, repeats)
+    return _Boot(*replicate(statistic, table, positions.reshape(n, repeats).T, repeats))

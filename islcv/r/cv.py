@@ -57,6 +57,7 @@ def cv_glm(
     (24.146371663, 24.1355554631)
     """
     experiment = set_up({"model": model}, data, loo(), None, loss)
+    experiment.require_one_loss()
     (problem,), table, chosen = experiment.problems, experiment.table, experiment.loss
     if k is not None or rng is not None:
         stream = set_seed(0) if rng is None else require_stream(rng)
@@ -65,11 +66,9 @@ def cv_glm(
     if chosen.root and len(splits) == table.n:
         raise ValueError("The RMSE of a single row is its absolute error. Use loss='mse'.")
     predicted = held_out(experiment)[0][chosen.output]
-    losses.refuse_scores(chosen, y[splits.held_out], [predicted])
     weights = splits.sizes / table.n
     raw = weights @ chosen.by_part(y[splits.held_out], predicted, splits.bounds)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # The same fits have just had their say.
+    with parallel.recording():  # The same fits have just given their warnings.
         fitted = refit(problem, ALL, ALL, (chosen.output,))[chosen.output]
         adjustment = chosen(y, fitted) - weights @ _on_all_rows(problem, splits, chosen, fitted)
     return Deltas(float(raw), float(raw + adjustment))

@@ -115,15 +115,23 @@ def _steps(x: np.ndarray, breaks: Any, right: bool) -> tuple[np.ndarray, list[st
 
 
 def _natural_spline(memory: Memory, x: np.ndarray, df: int = 1, knots: Any = None) -> np.ndarray:
-    """R's ``ns``: knots at quantiles of the rows, where ``cr`` takes those of distinct values."""
-    if knots is None and "inner" not in memory:
-        _require_few(df, x)
-        quantiles = np.unique(np.quantile(x, np.arange(1, df) / df))
-        memory["inner"] = quantiles[(x.min() < quantiles) & (quantiles < x.max())]
-    inner = np.atleast_1d(memory.get("inner", knots))
-    if not len(inner):
-        return x - memory.setdefault("least", x.min())
-    return _spline("cr", memory, x, knots=inner)[1:]
+    """R's ``ns``: the mixtures of cubic B-splines that are straight beyond the training rows."""
+    from scipy.interpolate import BSpline
+
+    if "basis" not in memory:
+        _require_few(df if knots is None else np.size(knots) + 1, x)
+        low, high = x.min(), x.max()
+        inner = np.unique(np.quantile(x, np.arange(1, df) / df) if knots is None else knots)
+        if knots is not None and (inner.min() < low or high < inner.max()):
+            raise ValueError(f"the knots must lie within the training rows, {low:g} to {high:g}")
+        every = np.r_[[low] * 4, inner[(low < inner) & (inner < high)], [high] * 4]
+        splines = np.eye(len(every) - 4)[:, 1:]  # The intercept stands in for the first.
+        bends = BSpline(every, splines, 3)([low, high], 2)
+        straight = np.linalg.qr(bends.T, mode="complete")[0][:, 2:]
+        memory["basis"] = BSpline(every, splines @ straight, 3)
+    basis = memory["basis"]
+    inside = np.clip(x, basis.t[0], basis.t[-1])
+    return basis(inside).T + (x - inside) * basis(inside, 1).T
 
 
 _SUMMARIES: dict[str, Callable[..., Any]] = {

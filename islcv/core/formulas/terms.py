@@ -62,6 +62,7 @@ class Formula(NamedTuple):
     columns: frozenset[str]
     # Whether the span of the design's columns is the same whichever rows train. Shortcuts need it.
     fixed_span: bool
+    written: tuple[tuple[str, ...], ...]  # each term's pieces as they were typed, for coefficients
     predicts_labels: bool = False  # whether the response is written as C(y) or factor(y)
 
 
@@ -95,7 +96,8 @@ def _parse(text: str, table: Table) -> Formula:
         used = {name for term in formula.terms for f in term for name in f.expression.columns}
         refuse_nameless(used - formula.columns)
     if Term() not in formula.terms and any(_is_all_dummies(t, table) for t in formula.terms):
-        formula = _formula(response, f"{right} + 1", others, text)  # They add up to an intercept.
+        with_one = _formula(response, f"{right} + 1", others, text)  # They add up to an intercept.
+        formula = with_one._replace(written=formula.written)
     for expression in {response, *(f.expression for term in formula.terms for f in term)}:
         if expression.leading or "=" in code or "isin" in code:
             expression.require_labels(table)
@@ -157,9 +159,9 @@ def _formula(response: Expression, right: str, others: tuple[str, ...], text: st
     try:
         tokens = parser.get_tokens_from_formula(right, context={})
         tree = parser.get_ast_from_tokens(tokens, context={})
-        mentioned = [_factors(piece)[0].expression for piece in operators.pieces(tree)]
+        mentioned = [factors_of(piece)[0].expression for piece in operators.pieces(tree)]
         expanded = operators.expand(tree, [alias(name) for name in others])
-        products = [[_factors(piece) for piece in product] for product in expanded]
+        products = [[factors_of(piece) for piece in product] for product in expanded]
     except (formulaic.errors.FormulaicError, SyntaxError) as error:
         raise _unreadable(text, error) from None
     if sum(math.prod(map(len, product)) for product in products) > limits.MOST_COLUMNS:
@@ -183,11 +185,12 @@ def _formula(response: Expression, right: str, others: tuple[str, ...], text: st
         tuple(sorted(dict.fromkeys(terms), key=len)),
         frozenset(name for expression in mentioned for name in expression.columns),
         fixed_span and not any(expression.learns for expression in expressions),
+        tuple(map(tuple, expanded)),
     )
 
 
 @lru_cache(maxsize=4096)
-def _factors(code: str) -> tuple[Factor, ...]:
+def factors_of(code: str) -> tuple[Factor, ...]:
     """What one piece of a formula stands for: ``poly(x, 3)`` is three factors, ``x`` is one."""
     if code.replace(".", "_").isidentifier():  # It may be a keyword of Python's, such as class.
         code = alias(code)

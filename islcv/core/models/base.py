@@ -3,17 +3,17 @@
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 
 from islcv.core.messages import listed
 from islcv.core.splits import Splits
-from islcv.core.tables.table import ALL, Labels, Rows, Table
+from islcv.core.tables.table import Labels, Rows, Table
 
 # For numbers there is only the prediction. For classes it is the class's position; a probability
-# is the second class's, or with more classes one for each; a score need only rank the rows.
+# is the second class's, or with more classes one for each; a score need only rank the rows, and is
+# the probability wherever the model has one.
 Output = Literal["prediction", "probability", "score"]
 Said = dict[Output, np.ndarray]  # what one model says about some rows
 
@@ -55,6 +55,11 @@ class Response(NamedTuple):
             )
         return cls(name, labels.codes, labels.levels)
 
+    @property
+    def positive_class(self) -> Any:
+        """The second of two classes, or else None."""
+        return None if self.classes is None or len(self.classes) != 2 else self.classes.tolist()[1]
+
     def decode(self, values: np.ndarray) -> np.ndarray:
         """Predictions as the user knows them: class positions become labels."""
         return values if self.classes is None else self.classes[values.astype(int)]
@@ -74,14 +79,27 @@ class Response(NamedTuple):
         name, codes, classes = self
         if classes is None:
             return
-        present = splits.training_counts(codes) > 0
-        needed = 2 if output == "prediction" else len(classes)
-        for split in np.flatnonzero(present.sum(axis=1) < needed):
+        spare = len(classes) - 2 if output == "prediction" else 0
+        for split in np.flatnonzero(splits.labels_lacking(codes, len(classes)) > spare):
+            absent = np.delete(classes, codes[splits[split][0]])
             raise ValueError(
-                f"The training rows of split {split} have no {name} of "
-                f"{listed(classes[~present[split]])}. Use stratify={name!r}; if the class has "
-                "only one row, merge it with another class or drop it."
+                f"The training rows of split {split} have no {name} of {listed(absent)}. "
+                + _way_to_train_on(absent, self, splits)
             )
+
+
+def _way_to_train_on(absent: np.ndarray, response: Response, splits: Splits) -> str:
+    """What would bring a missing class into every training set."""
+    if (response.decode(response.values) == absent[0]).sum() == 1:
+        return "That class has only one row: merge it with another class, or drop it."
+    if not splits.trains_on_the_rest:
+        return "Train on more rows, or merge that class with another."
+    if splits.groups is not None:
+        return (
+            f"Use kfold(groups={splits.groups!r}, stratify={response.name!r}). If one group holds "
+            "the whole class, merge it with another class."
+        )
+    return f"Use kfold(stratify={response.name!r})."
 
 
 class Fit(ABC):
@@ -98,25 +116,17 @@ class Fit(ABC):
         """Several outputs for the same rows."""
         return {output: self.output(table, at, output) for output in outputs}
 
-    def predict(self, data: pd.DataFrame) -> np.ndarray:
-        """Predict a number or a class for each row of a table."""
-        new = Table(data, like=self.problem.table)
-        return self.response.decode(self.output(new, ALL, "prediction"))
-
-    def probabilities(self, data: pd.DataFrame) -> pd.DataFrame:
-        """The probability of each class, one column a class, for each row of a table."""
-        if self.response.classes is None:
-            raise ValueError("This model predicts numbers, not classes. Use .predict(data).")
-        chance = self.output(Table(data, like=self.problem.table), ALL, "probability")
-        chances = np.column_stack([1 - chance, chance]) if chance.ndim == 1 else chance
-        return pd.DataFrame(chances, index=data.index, columns=self.response.classes)
-
 
 class Problem(ABC):
     """A model and a table, checked against each other and ready to fit on any of the rows."""
 
     table: Table
     response: Response
+
+    @property
+    def has_probabilities(self) -> bool:
+        """Whether its fits give the probabilities of classes."""
+        return False
 
     @abstractmethod
     def fit(self, train: Rows) -> Fit:

@@ -5,9 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from islcv.core.models.base import Fit, Problem
+from islcv.core.models.base import Problem
 from islcv.core.models.candidates import describe
 from islcv.core.models.estimators import Estimator
+from islcv.core.models.fitted import FittedModel
 from islcv.core.models.generalised import Generalised, glm
 from islcv.core.models.linear import LeastSquares
 from islcv.core.models.settings import differences
@@ -53,7 +54,7 @@ def bind_all(models: Iterable[Any], table: Table, target: str | None) -> list[Pr
     return problems
 
 
-def fit(model: Any, data: pd.DataFrame, *, target: str | None = None) -> Fit:
+def fit(model: Any, data: pd.DataFrame, *, target: str | None = None) -> FittedModel:
     """Fit one model to all the rows of a table.
 
     Parameters
@@ -65,7 +66,9 @@ def fit(model: Any, data: pd.DataFrame, *, target: str | None = None) -> Fit:
 
     Returns
     -------
-    A fitted model with ``.predict(new_rows)`` and, for classes, ``.probabilities(new_rows)``.
+    FittedModel
+        It has ``.predict(new_rows)`` and, for classes, ``.probabilities(new_rows)``. A formula has
+        ``.coefficients`` and ``.standard_errors``, and an estimator is there as ``.estimator``.
 
     Examples
     --------
@@ -73,5 +76,7 @@ def fit(model: Any, data: pd.DataFrame, *, target: str | None = None) -> Fit:
     >>> quadratic = fit("mpg ~ poly(horsepower, 2)", islcv.load("Auto"))
     >>> quadratic.predict(pd.DataFrame({"horsepower": [100, 200]})).round(1).tolist()
     [22.6, 12.9]
+    >>> quadratic.coefficients.round(1).tolist()
+    [23.4, -120.1, 44.1]
     """
-    return bind(model, Table(data), target).fit(ALL)
+    return FittedModel(bind(model, Table(data), target).fit(ALL))

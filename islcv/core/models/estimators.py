@@ -9,29 +9,13 @@ import numpy as np
 import pandas as pd
 
 from islcv.core.messages import listed
+from islcv.core.models import parts
 from islcv.core.models.base import Fit, Output, Problem, Response
 from islcv.core.models.full_rank import require_least_squares
 from islcv.core.models.settings import NUMBERS, varied
-from islcv.core.splits import Splits
+from islcv.core.splits import Splits, set_aside
 from islcv.core.tables.columns import is_numeric
-from islcv.core.tables.table import Rows, Table, refuse_nameless
-
-# These never look at column names, and check an array several times faster than a DataFrame.
-# They are scikit-learn's public packages, and single classes from those where not all qualify.
-NAME_BLIND = frozenset(
-    """cross_decomposition decomposition discriminant_analysis dummy impute linear_model naive_bayes
-    neighbors pipeline svm tree KBinsDiscretizer
-    AdaBoostClassifier AdaBoostRegressor ExtraTreesClassifier ExtraTreesRegressor
-    GradientBoostingClassifier GradientBoostingRegressor RandomForestClassifier
-    RandomForestRegressor SelectKBest SelectPercentile MaxAbsScaler MinMaxScaler Normalizer
-    PolynomialFeatures PowerTransformer QuantileTransformer RobustScaler SplineTransformer
-    StandardScaler""".split()  # noqa: SIM905
-)
-
-
-def _is_name_blind(kind: type) -> bool:
-    library, package, *_ = *kind.__module__.split("."), ""
-    return library == "sklearn" and not NAME_BLIND.isdisjoint([package, kind.__name__])
+from islcv.core.tables.table import ALL, Rows, Table, refuse_nameless
 
 
 class Estimator(Problem):
@@ -56,14 +40,33 @@ class Estimator(Problem):
         ):
             raise ValueError(f"{self.name} does not learn to predict a column. Use one that does.")
         self.table, self.origin, self.changes = table, clone(estimator), dict[str, Any]()
-        self.response, self.columns = _task(table, str(target), kind == "classifier")
-        self.settings = settings = self.origin.get_params()
-        # Unseeded, a forest would give other numbers on each run and in each process.
-        seeds = [key for key in settings if key.rpartition("__")[2] == "random_state"]
-        self.origin.set_params(**{key: 0 for key in seeds if settings[key] is None})
-        parts = [estimator, *(value for value in settings.values() if hasattr(value, "fit"))]
-        self.name_blind = all(_is_name_blind(type(part)) for part in parts)
+        read = Response.of_classes if kind == "classifier" else Response.of_numbers
+        self.response = read(str(target), table.values(target, as_labels=kind == "classifier"))
+        inside = list(parts.parts_of(self.origin))
+        parts.seed(inside)
+        self.settings, self.splitters = self.origin.get_params(), parts.own_splitters(self.origin)
+        self.name_blind = parts.are_name_blind(inside)
+        self.set_aside = table.set_aside | set_aside(self.splitters.values(), table)
+        self.columns = self._columns(inside)
         self.predictors(table, slice(0))
+
+    def _columns(self, inside: list[Any]) -> list[str]:
+        """All but the response and the groups. Dates go only to a model that picks its columns."""
+        roles = {"groups", "time"} if self.name_blind else {"groups"}
+        others = [name for name in self.table.names if name != self.response.name]
+        columns = [name for name in others if self.set_aside.get(name) not in roles]
+        refuse_nameless(columns)
+        if not columns:
+            raise ValueError(
+                f"The data have no column from which to predict {self.response.name!r}. Add some."
+            )
+        if columns != others[: len(columns)] and parts.selects_by_position(inside):
+            left_out = next(name for name in others if name not in columns)
+            raise ValueError(
+                f"{left_out!r} holds the groups, so it is no predictor, and the columns after it "
+                "move up. The pipeline picks columns by position: give it their names instead."
+            )
+        return columns
 
     @cached_property
     def template(self) -> Any:
@@ -81,15 +84,22 @@ class Estimator(Problem):
         vars(other).pop("template", None)
         return other
 
-    def predictors(self, table: Table, at: Rows) -> Any:
+    def predictors(self, table: Table, at: Rows, named: bool = False) -> Any:
         """Some rows of the predictors, as a copy: an estimator may scale its input in place."""
         frame, array = table.predictors(self.columns)
         positions = np.arange(table.n)[at] if isinstance(at, slice) else at
-        return array[positions] if self.name_blind and array is not None else frame.take(positions)
+        if array is None or named or not self.name_blind:
+            rows = frame.take(positions)  # Of all the rows in order, pandas returns a view.
+            return rows.copy() if len(rows) == table.n else rows
+        return array[positions]
+
+    @property
+    def has_probabilities(self) -> bool:
+        # A stack has none of its methods until it is fitted.
+        return hasattr(self.template, "predict_proba") or not hasattr(self.template, "predict")
 
     def check(self, splits: Splits, output: Output) -> None:
-        # A stack has none of its methods until it is fitted.
-        if output == "probability" and hasattr(self.template, "predict"):
+        if output == "probability" and not self.has_probabilities:
             _require_probabilities(self.template)
 
     def training_set(self, train: Rows) -> tuple[Any, Any]:
@@ -98,7 +108,7 @@ class Estimator(Problem):
         y = self.response.decode(self.response.values[train]).copy()
         if self.response.classes is not None and y.dtype == object:
             y = np.array(y.tolist())
-        x = self.predictors(self.table, train)
+        x = self.predictors(self.table, train, named=train is ALL)  # Users inspect that fit.
         named = isinstance(x, pd.DataFrame)
         return x, pd.Series(y, x.index, name=self.response.name) if named else y
 
@@ -106,19 +116,28 @@ class Estimator(Problem):
         from sklearn.base import clone
 
         estimator = clone(self.template)
+        for setting, splitter in self.splitters.items():
+            estimator.set_params(**{setting: list(splitter.draw(self.table.take(train)))})
         with self.explained(self.table):
             x, y = self.training_set(train)
             estimator.fit(x, y)
-        require_least_squares(estimator, lambda: self.predictors(self.table, train), np.asarray(y))
-        return EstimatorFit(self, estimator)
+        require_least_squares(estimator, lambda: self.training_set(train)[0], np.asarray(y))
+        return EstimatorFit(self, estimator, named=train is ALL)
 
     @contextmanager
     def explained(self, table: Table) -> Iterator[None]:
         """When an estimator rejects its input, name the column at fault."""
         try:
             yield
-        except (ValueError, TypeError) as error:
+        except (ValueError, TypeError, KeyError) as error:
             message = str(error)
+            for name in self.set_aside.keys() - set(self.columns):
+                if repr(name) in f"{message} {error.__cause__}":
+                    raise ValueError(
+                        f"{name!r} holds the groups, so it is no predictor, and the pipeline is "
+                        "not given it. Take out the step that drops or names it. To use it as a "
+                        f"predictor too, copy it: data.assign(copy=data[{name!r}])."
+                    ) from error
             for name in self.columns:
                 column = table.series(name)
                 if "NaN" in message or "infinity" in message:
@@ -135,42 +154,36 @@ class Estimator(Problem):
             raise
 
 
-def _task(table: Table, target: str, has_classes: bool) -> tuple[Response, list[str]]:
-    """The response, and the names of the columns that predict it."""
-    if has_classes:
-        response = Response.of_classes(target, table.labels(target))
-    else:
-        response = Response.of_numbers(target, table.values(target))
-    columns = table.others([target])
-    refuse_nameless(columns)
-    if not columns:
-        raise ValueError(f"The data have no column but {target!r}. Add some predictors.")
-    return response, columns
-
-
 class EstimatorFit(Fit):
-    """A fitted clone, which is there to inspect as ``estimator``."""
+    """A fitted clone. If ``named``, it was given a DataFrame though an array would have done."""
 
     problem: Estimator
 
-    def __init__(self, problem: Estimator, estimator: Any) -> None:
-        self.problem, self.response, self.estimator = problem, problem.response, estimator
+    def __init__(self, problem: Estimator, estimator: Any, named: bool = False) -> None:
+        self.problem, self.response = problem, problem.response
+        self.estimator, self.named = estimator, named
 
     def output(self, table: Table, at: Rows, output: Output) -> np.ndarray:
-        predictors = self.problem.predictors(table, at)
+        predictors = self.problem.predictors(table, at, self.named)
         with self.problem.explained(table):
             return self.read(predictors, output)
 
     def read(self, predictors: Any, output: Output) -> np.ndarray:
         """What the estimator says about predictors in the form that it was fitted to."""
-        if output == "score" and hasattr(self.estimator, "decision_function"):
-            return self.estimator.decision_function(predictors)
-        if output != "prediction":
-            _require_probabilities(self.estimator)
-            chances = self.estimator.predict_proba(predictors)
-            return chances[:, 1] if chances.shape[1] == 2 else chances
-        predicted, classes = np.ravel(self.estimator.predict(predictors)), self.response.classes
-        return predicted if classes is None else pd.Index(classes).get_indexer(predicted)
+        estimator, classes = self.estimator, self.response.classes
+        if output == "prediction" or classes is None:
+            predicted = np.ravel(estimator.predict(predictors))
+            return predicted if classes is None else pd.Index(classes).get_indexer(predicted)
+        # scikit-learn sorts the classes, and a Categorical may have them in another order.
+        theirs = getattr(estimator, "classes_", None)
+        order = pd.Index(np.sort(classes) if theirs is None else theirs).get_indexer(classes)
+        can_rank = output == "score" and hasattr(estimator, "decision_function")
+        if can_rank and not hasattr(estimator, "predict_proba"):
+            return estimator.decision_function(predictors) * (1 if order[1] else -1)
+        _require_probabilities(estimator)
+        return np.asarray(estimator.predict_proba(predictors))[
+            :, order[1] if len(order) == 2 else order
+        ]
 
 
 def _require_probabilities(estimator: Any) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from islcv import parallel
 from islcv.core.messages import listed, rows
 from islcv.core.models.base import Output, Response
 from islcv.core.models.linear import Linear
@@ -78,7 +79,12 @@ class Generalised(Linear):
     def __init__(self, model: glm, table: Table) -> None:
         self.family = _family(model.family)
         self.kind = type(self.family).__name__
+        self.method = f"{self.kind} GLM with the {type(self.family.link).__name__.lower()} link"
         super().__init__(model.formula, table)
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.kind == "Binomial"
 
     def read_response(self) -> Response:
         if self.kind == "Binomial":
@@ -115,8 +121,7 @@ class Generalised(Linear):
         """The coefficients of orthonormal columns, and what went wrong, if anything did."""
         from statsmodels.genmod.generalized_linear_model import GLM
 
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # It warns at every step. The outcome is judged below.
+        with parallel.recording():  # It warns at every step. The outcome is judged below.
             model = GLM(y, columns.T, self.family, hasconst=False)
             try:
                 fit = model.fit(atol=1e-10, rtol=1e-12)
@@ -148,8 +153,13 @@ class Generalised(Linear):
         )
 
     def finish(self, linear: np.ndarray, output: Output) -> np.ndarray:
-        if output == "score":
-            return linear
         with np.errstate(over="ignore"):
             mean = self.family.link.inverse(linear)
         return (mean > 0.5) * 1.0 if self.kind == "Binomial" and output == "prediction" else mean
+
+    def precision(self, y: np.ndarray, linear: np.ndarray, spare: int) -> tuple[np.ndarray, float]:
+        mean = self.finish(linear, "probability")
+        if self.kind in {"Binomial", "NegativeBinomial", "Poisson"}:
+            return self.family.weights(mean), 1.0
+        pearson = np.sum((y - mean) ** 2 / self.family.variance(mean))
+        return self.family.weights(mean), pearson / (spare or np.nan)

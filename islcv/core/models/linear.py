@@ -16,8 +16,10 @@ from islcv.core.tables.table import ALL, Labels, Rows, Table
 class Linear(Problem):
     """What least squares and generalised linear models share: a formula, and its columns."""
 
+    method: str  # how it is fitted, in words
+
     def __init__(self, text: str, table: Table) -> None:
-        self.table, self.formula = table, parse(text, table)
+        self.text, self.table, self.formula = text, table, parse(text, table)
         self.response = self.read_response()
 
     def read_response(self) -> Response:
@@ -52,9 +54,15 @@ class Linear(Problem):
     def finish(self, linear: np.ndarray, output: Output) -> np.ndarray:
         """From the linear predictor to what was asked for."""
 
+    @abstractmethod
+    def precision(self, y: np.ndarray, linear: np.ndarray, spare: int) -> tuple[np.ndarray, float]:
+        """Each row's weight, and the dispersion, given the rows to ``spare`` for estimating it."""
+
 
 class LeastSquares(Linear):
     """A formula, fitted by least squares."""
+
+    method = "Least squares"
 
     def offset(self, y: np.ndarray) -> float:
         """What to take off the response before solving, so that a huge mean costs no digits."""
@@ -67,11 +75,14 @@ class LeastSquares(Linear):
     def finish(self, linear: np.ndarray, output: Output) -> np.ndarray:
         return linear
 
+    def precision(self, y: np.ndarray, linear: np.ndarray, spare: int) -> tuple[np.ndarray, float]:
+        return np.ones(len(y)), np.square(y - linear).sum() / (spare or np.nan)
+
 
 class LinearFit(Fit):
     """A formula's fit to some rows."""
 
-    problem: LeastSquares
+    problem: Linear
 
     def __init__(self, problem: Linear, train: Rows) -> None:
         table, formula = problem.table, problem.formula
@@ -92,9 +103,13 @@ class LinearFit(Fit):
         }
 
     def output(self, table: Table, at: Rows, output: Output) -> np.ndarray:
+        return self.problem.finish(self.linear_predictor(table, at), output)
+
+    def linear_predictor(self, table: Table, at: Rows) -> np.ndarray:
+        """The weighted sum of the design's columns, at some rows."""
         matrix = self.design.matrix(table, at)
         self._require_determined(matrix)
-        return self.problem.finish(self.weights @ matrix + self.offset, output)
+        return self.weights @ matrix + self.offset
 
     def _require_determined(self, matrix: np.ndarray) -> None:
         """A column was dropped as a mix of others. Predictions hold only where it still is one."""

@@ -141,7 +141,7 @@ def _orders(splitter: Any, drawn: Splits, table: Table, seed: int | None) -> lis
     limits.require_room(len(drawn) * table.n, "These training sets", "Use fewer splits.")
     rng = np.random.RandomState(seed)
     orders = [rng.permutation(train) for train, _ in drawn]
-    if (column := getattr(splitter, "groups", None)) is not None:
+    if (column := drawn.groups) is not None:
         codes, groups = table.labels(column)
         turns = (rng.permutation(len(groups))[codes[order]] for order in orders)
     elif (column := getattr(splitter, "stratify", None)) is not None:

@@ -12,8 +12,9 @@ from islcv.core.crossval import TEN_FOLDS, held_out
 from islcv.core.experiment import Experiment, set_up
 from islcv.core.models.base import Fit, Problem, Said, joined
 from islcv.core.models.candidates import Candidates
+from islcv.core.models.fitted import FittedModel
 from islcv.core.results import CrossValidation
-from islcv.core.splits import Splits, Splitter, holdout, kfold, rolling
+from islcv.core.splits import Splits, Splitter, as_splitter, holdout, kfold, rolling
 from islcv.core.tables.table import ALL, Rows, Table
 
 Rule = Literal["lowest", "one_se"]
@@ -38,7 +39,7 @@ class Tuning:
 
     choice: Any
     settings: dict[str, Any]
-    model: Fit
+    model: FittedModel
     cv: CrossValidation
     rule: Rule
 
@@ -108,7 +109,7 @@ def _tune(
     position = cv._lowest if rule == "lowest" else cv._one_se[0]
     choice = list(whole.models)[position]
     settings = dict(whole.models.settings.get(choice, {}))
-    return Tuning(choice, settings, whole.problems[position].fit(train), cv, rule)
+    return Tuning(choice, settings, FittedModel(whole.problems[position].fit(train)), cv, rule)
 
 
 class Search(Problem):
@@ -124,7 +125,7 @@ class Search(Problem):
         return _tune(self.experiment, seen, train, self.rule, n_jobs=1)
 
     def fit(self, train: Rows) -> Fit:
-        return self.tune(train).model
+        return self.tune(train).model._fit
 
 
 class NestedCrossValidation(CrossValidation):
@@ -183,10 +184,10 @@ def nested_cv(
     >>> nested.error.round(1).item(), nested.choices.tolist()
     (19.2, [2, 2, 2, 2, 2])
     """
-    experiment = set_up(models, data, splits, target, loss)
+    experiment = set_up(models, data, splits, target, loss, inner)
     _check_rule(rule)
     drawn = experiment.splits
-    search = Search(experiment, _inner_splitter(splits, inner, drawn.n), rule)
+    search = Search(experiment, _inner_splitter(splits, inner, experiment.table), rule)
     experiment.check()
     tasks = ((search, train, test) for train, test in drawn)
     done = parallel.run(_tune_and_predict, tasks, len(drawn), n_jobs=n_jobs, label="Tuning")
@@ -214,8 +215,10 @@ class _AsManyFolds(Splitter):
         return replace(outer, k=max(2, min(outer.k, units - spare))).draw(table)
 
 
-def _inner_splitter(outer: Any, inner: Any, n: int) -> Any:
+def _inner_splitter(outer: Any, inner: Any, table: Table) -> Any:
+    outer, inner = as_splitter(outer), as_splitter(inner)
     if inner is None and isinstance(outer, holdout):
+        n = table.n if outer.groups is None else len(table.labels(outer.groups).levels)
         share = outer.test_size if outer.test_size < 1 else outer.test_size / n
         return replace(outer, test_size=share, repeats=1)
     if inner is None and isinstance(outer, kfold | rolling):
@@ -223,7 +226,7 @@ def _inner_splitter(outer: Any, inner: Any, n: int) -> Any:
     splitter = outer if inner is None else inner
     if isinstance(splitter, str | type) or not hasattr(splitter, "split"):
         raise ValueError(
-            "Each training set is split again to tune, and that takes a splitter: a number or a "
+            "Each training set is split again to tune, and that takes a splitter: a "
             "list of row positions will not do. Pass one, such as inner=islcv.kfold(5)."
         )
     return splitter
@@ -239,5 +242,5 @@ def _tune_and_predict(search: Search, train: Rows, test: Rows) -> tuple[Any, pd.
     return (
         tuned.choice,
         tuned.cv.error,
-        tuned.model.say(search.table, test, search.experiment.outputs),
+        tuned.model._fit.say(search.table, test, search.experiment.outputs),
     )

@@ -1,6 +1,7 @@
 """Accept any kind of splits: ours, scikit-learn's, or plain pairs of row positions."""
 
 from collections.abc import Iterable
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,36 @@ import pandas as pd
 from islcv.core import limits
 from islcv.core.messages import rows
 from islcv.core.splits.drawn import Splits
-from islcv.core.splits.splitters import Splitter, loo
+from islcv.core.splits.splitters import Splitter, kfold, loo
+from islcv.core.tables.columns import is_numeric
 from islcv.core.tables.table import Table
+
+
+def as_splitter(splits: Any) -> Any:
+    """One of our splitters in place of a number of folds, or of scikit-learn's leave-one-out."""
+    if isinstance(splits, Integral):
+        return kfold(splits)  # type: ignore[arg-type]
+    kind = type(splits)
+    # It would build n arrays of n positions.
+    return loo() if kind.__name__ == "LeaveOneOut" and "sklearn" in kind.__module__ else splits
+
+
+def set_aside(splitters: Iterable[Any], table: Table) -> dict[str, str]:
+    """The columns that are there for the splits, and so are not among "all the other columns".
+
+    A group's name says nothing about a new group. A time does say something about a later one, so
+    a number stays a predictor; but a date is nothing that a model can compute with.
+    """
+    found = {}
+    for splitter in splitters:
+        if not isinstance(splitter, Splitter | Splits):
+            continue
+        if (groups := getattr(splitter, "groups", None)) is not None:
+            found[str(table.series(groups).name)] = "groups"
+        time = getattr(splitter, "time", None)
+        if time is not None and not is_numeric(table.series(time)):
+            found[str(time)] = "time"
+    return found
 
 
 def draw(splits: Any, data: pd.DataFrame | Table, target: Any = None) -> Splits:
@@ -21,24 +50,27 @@ def draw(splits: Any, data: pd.DataFrame | Table, target: Any = None) -> Splits:
     table = data if isinstance(data, Table) else Table(data)
     if isinstance(splits, Splits) and splits.n == table.n:
         return splits
-    if type(splits).__name__ == "LeaveOneOut":  # It would build n arrays of n positions.
-        splits = loo()
+    splits = as_splitter(splits)
     if isinstance(splits, Splitter):
         return splits.draw(table)
     if isinstance(splits, type | str) or not (hasattr(splits, "split") or np.iterable(splits)):
         raise ValueError(
-            f"splits={splits!r} does not say how to split. Use islcv.kfold(10), islcv.loo(), "
+            f"splits={splits!r} does not say how to split. Use a number of folds, islcv.loo(), "
             "islcv.holdout(), a scikit-learn splitter, or a list of (train, test) row positions."
         )
-    if "Group" in type(splits).__name__:
+    if not hasattr(splits, "split"):
+        return _of_pairs(splits, table.n)
+    response = table.labels(target).sorted().codes if isinstance(target, str) else target
+    try:
+        return _of_pairs(splits.split(table.frame, response), table.n)
+    except (TypeError, ValueError) as error:
+        if "'groups'" not in str(error):
+            raise
         raise ValueError(
-            f"{type(splits).__name__} needs to be told the groups. Use kfold(groups='column'), "
-            "or pass splitter.split(data, groups=data['column'])."
-        )
-    if hasattr(splits, "split"):
-        response = table.labels(target).sorted().codes if isinstance(target, str) else target
-        splits = splits.split(table.frame, response)
-    return _of_pairs(splits, table.n)
+            f"{type(splits).__name__} needs to be told the groups. Give groups='column' to "
+            "islcv.kfold, islcv.loo or islcv.holdout; or pass splitter.split(data, "
+            "groups=data['column']), and drop that column from the data."
+        ) from error
 
 
 def _of_pairs(pairs: Iterable[Any], n: int) -> Splits:

@@ -19,14 +19,16 @@ class Splits:
     repeats: int = 1
     trains: Sequence[np.ndarray | None] | None = None  # None: all other rows, in order
     trains_on_the_rest: bool = True
+    groups: str | None = None  # the column whose groups were kept whole
+    time: str | None = None  # the column by which training rows precede test rows
 
     @classmethod
-    def of_folds(cls, folds: np.ndarray) -> "Splits":
+    def of_folds(cls, folds: np.ndarray, groups: str | None = None) -> "Splits":
         """From each row's fold number, as an array of shape (repeats, rows)."""
         repeats, n = folds.shape
         sizes = np.concatenate([np.bincount(labels) for labels in folds])
         rows = np.argsort(folds, axis=1, kind="stable").ravel()
-        return cls(n, rows, np.append(0, np.cumsum(sizes[sizes > 0])), repeats)
+        return cls(n, rows, np.append(0, np.cumsum(sizes[sizes > 0])), repeats, groups=groups)
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
@@ -35,13 +37,18 @@ class Splits:
         split = range(len(self))[split]
         test = self.held_out[self.span(split)]
         train = None if self.trains is None else self.trains[split]
-        return (np.delete(np.arange(self.n), test) if train is None else train), test
+        if train is None:
+            return np.delete(np.arange(self.n), test), test
+        return train.astype(np.intp, copy=False), test
 
     def __iter__(self) -> Iterator[Pair]:
         return (self[split] for split in range(len(self)))
 
     def __repr__(self) -> str:
         return f"<{len(self):,} splits of {self.n:,} rows>"
+
+    def __dir__(self) -> list[str]:
+        return ["folds", "repeats", "sizes"]  # The rest is how they are stored.
 
     def span(self, split: int) -> slice:
         """Where one split's test rows lie in ``held_out``."""
@@ -62,10 +69,19 @@ class Splits:
         """The split to which each entry of ``held_out`` belongs."""
         return np.repeat(np.arange(len(self)), self.sizes)
 
-    def training_counts(self, codes: np.ndarray) -> np.ndarray:
-        """How often each label occurs in each training set, of shape (splits, labels)."""
-        total = np.bincount(codes)
+    @property
+    def training_sizes(self) -> np.ndarray:
+        """The number of training rows in each split."""
+        if self.trains_on_the_rest:
+            return self.n - self.sizes
+        return np.array([len(train) for train, _ in self])
+
+    def labels_lacking(self, codes: np.ndarray, count: int) -> np.ndarray:
+        """How many of ``count`` labels each training set lacks."""
         if not self.trains_on_the_rest:
-            return np.array([np.bincount(codes[train], minlength=len(total)) for train, _ in self])
-        cells = self.owners * len(total) + codes[self.held_out]
-        return total - np.bincount(cells, minlength=len(self) * len(total)).reshape(len(self), -1)
+            return count - np.array([np.count_nonzero(np.bincount(codes[t])) for t, _ in self])
+        total, tested = np.bincount(codes, minlength=count), codes[self.held_out]
+        at_risk = (total <= self.sizes.max())[tested]  # One test set could hold all of them.
+        cells, held = np.unique(self.owners[at_risk] * count + tested[at_risk], return_counts=True)
+        split, label = np.divmod(cells, count)
+        return np.bincount(split[held == total[label]], minlength=len(self)) + np.sum(total == 0)

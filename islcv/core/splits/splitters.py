@@ -1,7 +1,6 @@
 """The course's splitters. Each is a recipe: it prints its settings, and draws rows on demand."""
 
 import math
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from islcv import parallel
 from islcv.core import limits
 from islcv.core.arguments import check_seed, whole_number
 from islcv.core.messages import listed, rows
@@ -28,19 +28,29 @@ class Splitter(ABC):
 
     def split(self, data: Any, y: Any = None, groups: Any = None) -> Iterator[Pair]:
         """Yield the ``(train, test)`` row positions of each split."""
+        return iter(self.draw(self._table(data, y, groups)))
+
+    def get_n_splits(self, data: Any = None, y: Any = None, groups: Any = None) -> int:
+        """The number of splits. Only `loo` needs to see the data."""
+        if not isinstance(self, loo):
+            return getattr(self, "k", 1) * getattr(self, "repeats", 1)
+        if data is None:
+            raise ValueError("The number of splits depends on the rows: get_n_splits(data).")
+        return len(self.draw(self._table(data, y, groups)))
+
+    def _table(self, data: Any, y: Any, groups: Any) -> Table:
+        """scikit-learn's arguments as a table. It keeps the response and the groups apart."""
+        if isinstance(data, Integral):
+            raise ValueError(f"split() takes the data, not a number of rows. Try range({data}).")
+        if not isinstance(data, pd.DataFrame):
+            data = pd.DataFrame(index=range(data.shape[0] if hasattr(data, "shape") else len(data)))
         if groups is not None:
-            raise ValueError("Name the column of groups instead: kfold(groups='column').")
-        return iter(self.draw(Table(data if isinstance(data, pd.DataFrame) else _blank(data))))
-
-    def get_n_splits(self, data: Any, y: Any = None, groups: Any = None) -> int:
-        """The number of splits."""
-        return sum(1 for _ in self.split(data, y, groups))
-
-
-def _blank(data: Any) -> pd.DataFrame:
-    if isinstance(data, Integral):
-        raise ValueError(f"split() takes the data, not a number of rows. Try range({data}).")
-    return pd.DataFrame(index=range(len(data)))
+            if (name := getattr(self, "groups", None)) is None:
+                raise ValueError("Name the column of groups instead: kfold(groups='column').")
+            data = data.assign(**{str(name): np.asarray(groups)})
+        if isinstance(y, pd.Series) and y.name not in data.columns:
+            data = data.assign(**{str(y.name): y.array})
+        return Table(data)
 
 
 def _require_room(repeats: int, n: int) -> None:
@@ -57,11 +67,20 @@ def _strata(table: Table, column: str) -> np.ndarray:
     return codes
 
 
+def _groups(table: Table, column: str) -> np.ndarray:
+    """Each row's group, numbered from 0 in sorted order."""
+    codes, levels = table.labels(column).sorted()
+    if len(levels) < 2:
+        raise ValueError(f"groups={column!r} has one value, so no group can be held out.")
+    return codes
+
+
 @dataclass(frozen=True)
 class holdout(Splitter):
     """Hold out a random part of the rows: the validation set approach.
 
-    The rows are those of scikit-learn's ``train_test_split(random_state=seed)``.
+    The rows are those of scikit-learn's ``train_test_split(random_state=seed)``, or with groups
+    those of its ``GroupShuffleSplit``.
 
     Parameters
     ----------
@@ -73,6 +92,8 @@ class holdout(Splitter):
         How many such splits to draw.
     stratify : str, optional
         A column whose classes keep their shares on both sides.
+    groups : str, optional
+        A column whose equal values stay on one side. ``test_size`` then counts groups, not rows.
 
     Examples
     --------
@@ -85,6 +106,7 @@ class holdout(Splitter):
     seed: int | None = 0
     repeats: int = 1
     stratify: str | None = None
+    groups: str | None = None
 
     def __post_init__(self) -> None:
         size = self.test_size
@@ -98,21 +120,48 @@ class holdout(Splitter):
         check_seed(self.seed)
 
     def draw(self, table: Table) -> Splits:
-        n = table.n
-        size = math.ceil(self.test_size * n) if self.test_size < 1 else int(self.test_size)
-        if size >= n:
+        _require_room(self.repeats, table.n)
+        classes = None if self.stratify is None else _strata(table, self.stratify)
+        if self.groups is not None:
+            return self._whole_groups(_groups(table, self.groups), classes)
+        shuffled, size = self._shuffled(table.n, classes)
+        tests, bounds = shuffled[:, :size].astype(np.intp), np.arange(self.repeats + 1) * size
+        return Splits(table.n, tests.ravel(), bounds, self.repeats, list(shuffled[:, size:]))
+
+    def _shuffled(self, count: int, classes: np.ndarray | None) -> tuple[np.ndarray, int]:
+        """An order of the rows or groups for each repeat, and how many of the first to hold out."""
+        size = math.ceil(self.test_size * count) if self.test_size < 1 else int(self.test_size)
+        if size >= count:
             raise ValueError(
-                f"test_size={self.test_size} holds out all {rows(n)}, leaving none to train on. "
-                "Use a smaller test_size."
+                f"test_size={self.test_size} holds out all {count:,} {self._units}, leaving none "
+                "to train on. Use a smaller test_size."
             )
-        _require_room(self.repeats, n)
-        if self.stratify is None:
-            rng = np.random.RandomState(self.seed)
-            shuffled = np.array([rng.permutation(n) for _ in range(self.repeats)])
-        else:
-            shuffled = self._stratified(_strata(table, self.stratify), size)
-        bounds = np.arange(self.repeats + 1) * size
-        return Splits(n, shuffled[:, :size].ravel(), bounds, self.repeats, list(shuffled[:, size:]))
+        if classes is not None:
+            return self._stratified(classes, size), size
+        rng = np.random.RandomState(self.seed)
+        orders = np.empty((self.repeats, count), dtype=np.int32)  # Half the default, so in cache.
+        for order in orders:
+            order[:] = np.arange(count, dtype=np.int32)
+            rng.shuffle(order)
+        return orders, size
+
+    @property
+    def _units(self) -> str:
+        return "rows" if self.groups is None else "groups"
+
+    def _whole_groups(self, groups: np.ndarray, classes: np.ndarray | None) -> Splits:
+        _, first_rows = np.unique(groups, return_index=True)
+        if classes is not None and (classes != classes[first_rows][groups]).any():
+            raise ValueError(
+                f"A holdout can stratify groups only if each has one {self.stratify}. Use "
+                f"kfold(groups={self.groups!r}, stratify={self.stratify!r}), which balances rows."
+            )
+        orders, size = self._shuffled(
+            len(first_rows), None if classes is None else classes[first_rows]
+        )
+        tests = [np.flatnonzero(np.isin(groups, order[:size])) for order in orders]
+        bounds = np.cumsum([0, *map(len, tests)])
+        return Splits(len(groups), np.concatenate(tests), bounds, self.repeats, groups=self.groups)
 
     def _stratified(self, classes: np.ndarray, size: int) -> np.ndarray:
         from sklearn.model_selection import StratifiedShuffleSplit
@@ -121,7 +170,7 @@ class holdout(Splitter):
         if counts.min() < 2 or min(size, len(classes) - size) < len(counts):
             raise ValueError(
                 f"stratify={self.stratify!r} cannot put each of its {len(counts)} classes on both "
-                f"sides: the rarest has {rows(counts.min())}, and {size} of {len(classes)} rows "
+                f"sides: the rarest has {counts.min()} of {len(classes)} {self._units}, and {size} "
                 "are held out. Merge rare classes, or change test_size."
             )
         splitter = StratifiedShuffleSplit(self.repeats, test_size=size, random_state=self.seed)
@@ -183,38 +232,47 @@ class kfold(Splitter):
                 labels[order] = in_order
         else:
             self._constrained(table, rng, folds)
-        return Splits.of_folds(folds)
+        return Splits.of_folds(folds, self.groups)
 
     def _constrained(self, table: Table, rng: np.random.RandomState, folds: np.ndarray) -> None:
-        from sklearn.model_selection import GroupKFold, StratifiedGroupKFold, StratifiedKFold
-
         classes = None if self.stratify is None else _strata(table, self.stratify)
-        groups = None if self.groups is None else table.labels(self.groups).sorted().codes
+        groups = None if self.groups is None else _groups(table, self.groups)
         if groups is not None and groups.max() + 1 < self.k:
             raise ValueError(
                 f"k={self.k} is more folds than the {groups.max() + 1} groups in {self.groups!r}. "
-                "Use a smaller k."
+                f"Use a smaller k, or loo(groups={self.groups!r})."
             )
         if classes is not None and np.bincount(classes).max() < self.k:
             raise ValueError(
                 f"Every class of {self.stratify!r} has fewer rows than k={self.k}. Use a smaller k."
             )
-        grouped = GroupKFold if classes is None else StratifiedGroupKFold
-        kind = StratifiedKFold if groups is None else grouped
-        splitter = kind(self.k, shuffle=True, random_state=rng)
-        with warnings.catch_warnings():
-            # A class with fewer rows than folds is spread as evenly as it can be.
-            warnings.filterwarnings("ignore", "The least populated class")
+        # It warns of a class with fewer rows than folds, which is spread as evenly as it can be.
+        with parallel.recording():
             for labels in folds:
-                for fold, (_, test) in enumerate(splitter.split(labels, classes, groups)):
+                for fold, (_, test) in enumerate(self._one_repeat(labels, classes, groups, rng)):
                     if len(test) == 0:
                         raise ValueError(f"The groups do not fill k={self.k} folds. Use fewer.")
                     labels[test] = fold
+
+    def _one_repeat(self, x: Any, classes: Any, groups: Any, rng: Any) -> Iterator[Pair]:
+        from sklearn.model_selection import GroupKFold, StratifiedGroupKFold, StratifiedKFold
+
+        if classes is None or groups is None:
+            kind = GroupKFold if classes is None else StratifiedKFold
+            return kind(self.k, shuffle=True, random_state=rng).split(x, classes, groups)
+        # Before version 1.8, its own shuffle parts the groups from their counts of each class.
+        shuffled = np.argsort(rng.permutation(groups.max() + 1))[groups]
+        return StratifiedGroupKFold(self.k).split(x, classes, shuffled)
 
 
 @dataclass(frozen=True)
 class loo(Splitter):
     """Leave one out: hold out each row in turn.
+
+    Parameters
+    ----------
+    groups : str, optional
+        A column whose equal values are held out together, as by ``LeaveOneGroupOut``.
 
     Examples
     --------
@@ -222,7 +280,15 @@ class loo(Splitter):
     [([1, 2], [0]), ([0, 2], [1]), ([0, 1], [2])]
     """
 
+    _: KW_ONLY
+    groups: str | None = None
+
+    def __repr__(self) -> str:
+        return "loo()" if self.groups is None else f"loo(groups={self.groups!r})"
+
     def draw(self, table: Table) -> Splits:
+        if self.groups is not None:
+            return Splits.of_folds(_groups(table, self.groups)[None], self.groups)
         if table.n < 2:
             raise ValueError("Leaving out the only row leaves none to train on. Use more rows.")
         positions = np.arange(table.n + 1)
@@ -276,7 +342,10 @@ class rolling(Splitter):
         trains = [np.flatnonzero(ranks <= past[-1]) for past, _ in periods]
         tests = [np.flatnonzero(np.isin(ranks, future)) for _, future in periods]
         bounds = np.cumsum([0, *map(len, tests)])
-        return Splits(table.n, np.concatenate(tests), bounds, 1, trains, trains_on_the_rest=False)
+        held_out = np.concatenate(tests)
+        return Splits(
+            table.n, held_out, bounds, 1, trains, trains_on_the_rest=False, time=self.time
+        )
 
     @staticmethod
     def _ranks(table: Table, time: str) -> np.ndarray:
@@ -298,6 +367,7 @@ def three_way(
     *,
     seed: int | None = 0,
     stratify: str | None = None,
+    groups: str | None = None,
 ) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """Divide a table at random into training, validation and test rows.
 
@@ -305,7 +375,7 @@ def three_way(
     ----------
     data : DataFrame
     shares : three floats that add up to 1
-    seed, stratify
+    seed, stratify, groups
         As for `holdout`.
 
     Examples
@@ -315,9 +385,10 @@ def three_way(
     """
     if np.shape(shares) != (3,) or min(shares) <= 0 or not math.isclose(sum(shares), 1):
         raise ValueError(f"shares={shares!r} must be three positive shares that add up to 1.")
-    n, parts = Table(data).n, []
+    table, parts = Table(data), []
+    n = table.n if groups is None else len(table.labels(groups).levels)
     for share in (shares[2], shares[1]):
-        splitter = holdout(max(1, round(share * n)), seed=seed, stratify=stratify)
+        splitter = holdout(max(1, round(share * n)), seed=seed, stratify=stratify, groups=groups)
         rest, part = next(splitter.split(data))
         parts.append(data.iloc[part])
         data = data.iloc[rest]

@@ -80,6 +80,7 @@ class Table:
         self.frame = data.copy(deep=SHALLOW_COPIES_SEE_EDITS)
         self.n, self.like = len(data), like
         self.names = [str(name) for name in data.columns.tolist()]
+        self.set_aside: dict[str, str] = {}  # columns that are for the splits: "groups" or "time"
         self._positions = {name: position for position, name in enumerate(self.names)}
         # A formula's expressions, by their text and whether they are read as labels.
         self.computed: dict[tuple[str, bool], Values] = {}
@@ -132,7 +133,7 @@ class Table:
 
     def others(self, used: Iterable[str]) -> list[str]:
         """The names of all columns but ``used``: what "every other column" stands for."""
-        used = set(used)
+        used = {*used, *self.set_aside}
         return [name for name in self.names if name not in used]
 
     def require_complete(self, column: pd.Series, missing: np.ndarray) -> None:

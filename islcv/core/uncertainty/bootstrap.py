@@ -1,7 +1,8 @@
 """The bootstrap: recompute a statistic on rows drawn with replacement, to see how it varies."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Statistic = Callable[[pd.DataFrame], Any]
+Take = Callable[[pd.DataFrame, np.ndarray], pd.DataFrame]
 ORIGINAL = "the original rows"
 
 
@@ -29,6 +31,8 @@ class Bootstrap:
         The statistic of the original rows.
     se : float or Series
         Its standard error: the SD of the replicates.
+    bias : float or Series
+        The mean of the replicates, less the estimate.
     replicates : Series or DataFrame
         The statistic of each resample, one row a resample.
     """
@@ -40,8 +44,9 @@ class Bootstrap:
         self._table = pd.DataFrame(values, resamples, self._estimates.index)
         self.replicates = self._table.iloc[:, 0] if self._single else self._table
         self.estimate = estimate.item() if self._single else self._estimates.rename("estimate")
-        se = self._table.std().rename("SE")
-        self.se = se.item() if self._single else se
+        se, bias = self._table.std(), self._table.mean() - self._estimates
+        self.se = se.item() if self._single else se.rename("SE")
+        self.bias = bias.item() if self._single else bias.rename("bias")
 
     def interval(self, level: float = 0.95) -> Any:
         """The percentile interval: the range of the middle ``level`` of the replicates.
@@ -55,8 +60,12 @@ class Bootstrap:
                 f"{100 * level:g}% interval, so it is too narrow. Use repeats={round(25 / tail)}.",
                 stacklevel=2,
             )
-        ends = self._table.quantile([tail, 1 - tail]).set_axis(["low", "high"]).T
+        ends = self._table.quantile(self._shares(tail)).set_axis(["low", "high"]).T
         return tuple(ends.iloc[0].tolist()) if self._single else ends
+
+    def _shares(self, tail: float) -> list[float]:
+        """Which quantiles of the replicates are the ends of an interval."""
+        return [tail, 1 - tail]
 
     def plot(self, ax: "Axes | None" = None, *, label: Any = None) -> Any:
         """Draw a histogram of the replicates, with the estimate and the 95% interval.
@@ -77,7 +86,8 @@ class Bootstrap:
         return axes[0] if len(axes) == 1 else axes
 
     def _summary(self) -> pd.DataFrame:
-        return pd.DataFrame({"estimate": self._estimates, "SE": self.se}).map("{:.4g}".format)
+        columns = {"estimate": self._estimates, "bias": self.bias, "SE": self.se}
+        return pd.DataFrame(columns).map("{:.4g}".format)
 
     def __repr__(self) -> str:
         return self._summary().to_string(max_rows=40)
@@ -87,7 +97,12 @@ class Bootstrap:
 
 
 def bootstrap(
-    statistic: Statistic, data: pd.DataFrame, repeats: int = 1000, *, seed: int | None = 0
+    statistic: Statistic,
+    data: pd.DataFrame,
+    repeats: int = 1000,
+    *,
+    seed: int | None = 0,
+    groups: str | None = None,
 ) -> Bootstrap:
     """Estimate how much a statistic would vary from one data set to the next.
 
@@ -97,11 +112,15 @@ def bootstrap(
         Returns a number, or several as a Series, dictionary, list or array. The table that it is
         given has the index 0, 1, 2 and so on.
     data : DataFrame
-        Independent rows. They are drawn by position, whatever the index.
+        Its rows are drawn by position, whatever the index.
     repeats : int
         The number of resamples.
     seed : int or None
         The same seed gives the same resamples.
+    groups : str, optional
+        A column whose equal values are drawn together, for rows that are not independent. A group
+        that is drawn twice counts as two: unless the statistic depends on the values in this
+        column, it is given the groups numbered afresh.
 
     Returns
     -------
@@ -115,7 +134,54 @@ def bootstrap(
     (23.4, 0.4)
     """
     table = check(statistic, data, repeats)
-    return replicate(statistic, table, resamples(table.n, repeats, seed), repeats)
+    if groups is None:
+        return Bootstrap(*replicate(statistic, table, resamples(table.n, repeats, seed), repeats))
+    codes, levels = table.labels(groups).sorted()
+    if len(levels) < 2:
+        raise ValueError(f"groups={groups!r} has one value, so every resample is the same.")
+    name, members = table.series(groups).name, _members(codes)
+    rename = _ignores_names(statistic, table, name, codes)
+    draws = resamples(len(levels), repeats, seed)
+    take = partial(_take_groups, members=members, numbered=name if rename else None)
+    return Bootstrap(*replicate(statistic, table, draws, repeats, take))
+
+
+def _members(codes: np.ndarray) -> list[np.ndarray]:
+    return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+
+
+def _take_groups(
+    frame: pd.DataFrame, drawn: np.ndarray, members: list[np.ndarray], numbered: Hashable
+) -> pd.DataFrame:
+    parts = [members[group] for group in drawn]
+    rows = _take_rows(frame, np.concatenate(parts))
+    if numbered is not None:
+        rows[numbered] = np.repeat(np.arange(len(parts)), list(map(len, parts)))
+    return rows
+
+
+def _ignores_names(statistic: Statistic, table: Table, name: Hashable, codes: np.ndarray) -> bool:
+    """Whether a statistic uses the column of groups only to tell them apart, if at all.
+
+    A mean of group means does, and would merge a group's copies. A trend over years does not.
+    """
+    original, renamed = (table.frame.reset_index(drop=True).copy() for _ in range(2))
+    renamed[name] = (codes.max() + 1 - codes) ** 2  # another order, and other distances
+    try:
+        with parallel.recording():
+            before, after = (
+                pd.Series(statistic(rows), dtype=float) for rows in (original, renamed)
+            )
+        return before.index.equals(after.index) and np.allclose(before, after, rtol=1e-7, atol=0)
+    except Exception:  # It looks for a name; or it fails anyway, and is about to say why.
+        return False
+
+
+def _take_rows(frame: pd.DataFrame, positions: np.ndarray) -> pd.DataFrame:
+    rows = frame.take(positions)
+    # With repeated labels, a statistic that looks rows up or aligns columns would multiply them.
+    rows.index = pd.RangeIndex(len(rows))
+    return rows
 
 
 def resamples(n: int, repeats: int, seed: int | None) -> Iterator[np.ndarray]:
@@ -140,19 +206,23 @@ def check(statistic: Statistic, data: pd.DataFrame, repeats: int) -> Table:
 
 
 def replicate(
-    statistic: Statistic, table: Table, draws: Iterable[np.ndarray], repeats: int
-) -> Bootstrap:
-    """Compute the statistic of the original rows, and of the rows at each array of positions."""
+    statistic: Statistic,
+    table: Table,
+    draws: Iterable[np.ndarray],
+    repeats: int,
+    take: Take = _take_rows,
+) -> tuple[np.ndarray, np.ndarray, pd.Index | None]:
+    """The statistic of the original rows, that of the rows taken by each draw, and its labels."""
     # A deep copy gathers columns of one type into one array, which is then resampled in one step.
     frame = table.frame.reset_index(drop=True).copy()
-    first = _evaluate(statistic, frame, np.arange(table.n), ORIGINAL)
+    first = _evaluate(statistic, _take_rows, frame, np.arange(table.n), ORIGINAL)
     labels = first.index if isinstance(first, pd.Series) else None
     estimate = _numbers(first, labels, ORIGINAL)
     if labels is None and np.ndim(first):
         labels = pd.RangeIndex(len(estimate))
     limits.require_room(repeats * len(estimate), "The replicates", "Use fewer repeats.")
     values = np.empty((repeats, len(estimate)))
-    tasks = ((statistic, frame, rows, f"resample {b}") for b, rows in enumerate(draws))
+    tasks = ((statistic, take, frame, rows, f"resample {b}") for b, rows in enumerate(draws))
     for b, value in enumerate(parallel.run(_evaluate, tasks, repeats, label="Resampling")):
         numbers = _numbers(value, labels, f"resample {b}")
         if len(numbers) != len(estimate):
@@ -161,13 +231,13 @@ def replicate(
                 f"resample {b}. Make it return the same quantities every time."
             )
         values[b] = numbers
-    return Bootstrap(estimate, values, labels)
+    return estimate, values, labels
 
 
-def _evaluate(statistic: Statistic, frame: pd.DataFrame, positions: np.ndarray, where: str) -> Any:
-    rows = frame.take(positions)
-    # With repeated labels, a statistic that looks rows up or aligns columns would multiply them.
-    rows.index = frame.index.view()
+def _evaluate(
+    statistic: Statistic, take: Take, frame: pd.DataFrame, drawn: np.ndarray, where: str
+) -> Any:
+    rows = take(frame, drawn)
     try:
         value = statistic(rows)
     except Exception as error:

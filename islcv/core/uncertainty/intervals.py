@@ -154,7 +154,7 @@ def compare(cv: CrossValidation, first: Any, second: Any, *, level: float = 0.95
     tail, differences = tail_share(level), _paired_differences(cv, first, second)
     splits, count = cv.splits, len(differences)
     tested = splits.sizes.mean()
-    training = splits.training_counts(np.zeros(splits.n, dtype=int)).mean()
+    training = splits.training_sizes.mean()
     se = np.sqrt((1 / count + tested / training) * differences.var(ddof=1))
     mean, margin = differences.mean(), -stdtrit(count - 1, tail) * se
     with np.errstate(divide="ignore"):
@@ -177,7 +177,9 @@ def _paired_differences(cv: CrossValidation, first: Any, second: Any) -> np.ndar
         raise ValueError("One split gives one difference, and no spread. Use kfold(repeats=10).")
     if cv.loss_name == "RMSE" and cv.splits.sizes.max() == 1:
         raise ValueError("The RMSE of a single row is its absolute error. Use loss='mse'.")
-    one, other = (cv.fold_errors.iloc[:, labels.index(m)].to_numpy() for m in (first, second))
+    one, other = cv._comparable.reshape(-1, len(labels)).T[
+        [labels.index(first), labels.index(second)]
+    ]
     # Two spellings of one model differ by rounding error, which a t-test could call significant.
     return np.where(np.isclose(one, other, rtol=1e-9, atol=0), 0, one - other)
 
@@ -186,8 +188,9 @@ def _prepare(
     model: Any, data: pd.DataFrame, splits: Any, target: str | None, loss: str | None
 ) -> Experiment:
     experiment = set_up({"model": model}, data, splits, target, loss)
+    experiment.require_one_loss()
     losses.require_per_row(experiment.loss)
-    if getattr(splits, "groups", None) is not None or not experiment.splits.trains_on_the_rest:
+    if experiment.splits.groups is not None or not experiment.splits.trains_on_the_rest:
         raise ValueError(
             "These intervals need independent rows, and splits that train on all the rows not held "
             "out. For groups or times, use cross_validate and look at its .fold_errors."

@@ -58,6 +58,7 @@ def bootstrap_error(
     """
     whole_number("repeats", repeats, 2)
     experiment = set_up(models, data, _NothingHeldOut(), target, loss)
+    experiment.require_one_loss()
     experiment.check()
     seed = int(np.random.default_rng().integers(2**32)) if seed is None else seed
     chosen = experiment.loss

@@ -168,15 +168,6 @@ def test_a_clusterer_is_not_a_model(auto):
         islcv.cross_validate(KMeans(2), auto[["mpg", "weight"]], target="mpg")
 
 
-def test_a_column_may_serve_the_splits_alone_as_the_message_says(auto):
-    cars, folds = auto[["mpg", "weight", "name"]], islcv.kfold(groups="name")
-    with pytest.raises(ValueError, match=r"make_column_transformer\(\('drop', \['name'\]\)"):
-        islcv.cross_validate(LinearRegression(), cars, folds, target="mpg")
-    drop = make_column_transformer(("drop", ["name"]), remainder="passthrough")
-    models = {"pipeline": make_pipeline(drop, LinearRegression()), "formula": "mpg ~ weight"}
-    assert_allclose(*islcv.cross_validate(models, cars, folds, target="mpg").error)
-
-
 class Median(BaseEstimator):
     def fit(self, x, y):
         self.median_ = y.median()

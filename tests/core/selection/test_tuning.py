@@ -107,7 +107,7 @@ def test_held_out_responses_affect_neither_their_choice_nor_their_predictions(au
     ("options", "message"),
     [
         ({"rule": "best"}, "'lowest' or 'one_se'"),
-        ({"inner": 5}, r"inner=islcv.kfold\(5\)"),
+        ({"inner": [([0], [1])]}, r"inner=islcv.kfold\(5\)"),
         ({"splits": [(range(50), range(50, 99))]}, r"inner=islcv.kfold\(5\)"),
         ({"inner": islcv.kfold(95)}, "outer split: k=95 is more folds than the 90 rows"),
     ],

@@ -44,7 +44,7 @@ def test_training_sets_that_are_not_the_rest_are_respected(auto):
 @pytest.mark.parametrize(
     ("splits", "message"),
     [
-        (10, r"islcv.kfold\(10\)"),
+        (0.5, r"islcv.holdout\(\)"),
         (islcv.loo, r"islcv.loo\(\)"),
         (iter([]), "only once"),
         ([(range(100), range(90, 200))], "overlap in 10 rows"),
