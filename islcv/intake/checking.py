@@ -1,7 +1,8 @@
 """Check a table that pandas has read against what its owner says that it holds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
 from islcv.core.messages import rows
@@ -16,6 +17,7 @@ def check_table(
     *,
     numbers: Sequence[str] = (),
     labels: Sequence[str] = (),
+    dates: Mapping[str, str] | None = None,
     incomplete: Sequence[str] = (),
     trusted: Sequence[str] = (),
 ) -> pd.DataFrame:
@@ -28,7 +30,9 @@ def check_table(
     ----------
     data : DataFrame
     numbers, labels : lists of column names
-        The columns that should hold numbers, and those that should hold categories or dates.
+        The columns that should hold numbers, and those that should hold categories.
+    dates : dict
+        The columns that should hold dates, each with its format: ``{"day": "%d.%m.%Y"}``.
     incomplete : list of column names
         Columns that may have missing values, because you will impute them or drop those rows.
     trusted : list of column names
@@ -49,7 +53,8 @@ def check_table(
     >>> check_table(table, numbers=["weight"], trusted=["weight"]).shape
     (3, 1)
     """
-    names = _names(numbers, labels, incomplete, trusted)
+    dates = dates or {}
+    names = _names(numbers, labels, dates, incomplete, trusted)
     table = Table(data)
     table = Table(data.set_axis([n if n in names else n.strip() for n in table.names], axis=1))
     layout.require_header(table, names)
@@ -58,13 +63,15 @@ def check_table(
     filled = chosen.notna().any(axis=1)
     if not filled.any():
         raise ValueError(f"Columns {names} are empty. Check the file, or name other columns.")
-    chosen = chosen if filled.all() else chosen[filled]
+    chosen = chosen if filled.all() else chosen.take(np.flatnonzero(filled))
     doubted = [name for name in names if name not in trusted]
     amounts = [name for name in doubted if name in numbers]
     summary_rows.refuse(chosen[[name for name in amounts if is_numeric(chosen[name])]], data)
     for name in (name for name in numbers if not is_numeric(chosen[name])):
         why = text.why_text(chosen[name])
         raise ValueError(f"Column {name!r} should be numbers but is text: {why}")
+    for name, form in dates.items():
+        chosen[name] = text.as_dates(chosen[name], form)
     for name in doubted:
         if name in numbers:
             refuse_missing_codes(chosen[name].astype(float))
@@ -77,15 +84,19 @@ def check_table(
     return chosen.astype(declared).reset_index(drop=True)
 
 
-def _names(numbers: Sequence[str], labels: Sequence[str], *others: Sequence[str]) -> list[str]:
+def _names(
+    numbers: Sequence[str], labels: Sequence[str], dates: Mapping[str, str], *others: Sequence[str]
+) -> list[str]:
+    if not isinstance(dates, Mapping):
+        raise ValueError("Give each column of dates with its format: dates={'day': '%d.%m.%Y'}.")
     for given in (numbers, labels, *others):
         if isinstance(given, str):
             raise ValueError(f"Give a list of column names, even for one: [{given!r}].")
-    names = [*numbers, *labels]
+    names = [*numbers, *labels, *dates]
     if not names:
         raise ValueError("Name the columns to check: numbers=[...], labels=[...].")
     for name in (name for name in names if names.count(name) > 1):
-        raise ValueError(f"{name!r} is listed twice. Put it in numbers or in labels, once.")
+        raise ValueError(f"{name!r} is listed twice. Put it in numbers, labels or dates, once.")
     return names
 
 

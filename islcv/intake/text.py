@@ -1,4 +1,4 @@
-"""Signs in a column of text: numbers that pandas could not read, and labels spelt in two ways."""
+"""Signs in a column of text: numbers and dates that pandas did not read, and labels spelt in two ways."""
 
 import unicodedata
 from collections.abc import Hashable
@@ -12,7 +12,7 @@ from islcv.core.messages import listed, rows
 GROUPED = r"[-+]?(0|[1-9]\d{{0,2}}([{}]\d{{3}})*)"
 PLAINLY = (
     "Write every number in the same plain way, as -1234.5, and remove any units. "
-    "If these are dates, convert them with pd.to_datetime first."
+    "If these are dates, move the column to dates=."
 )
 
 
@@ -67,6 +67,23 @@ def _how_numbers_are_written(name: Hashable, values: pd.Series) -> str:
         return f"Convert it with data[{name!r}] = pd.to_numeric(data[{name!r}])."
     fix = f"Tell pd.read_csv what that means. {' '.join(fixes)}" if fixes else PLAINLY
     return f"it holds values such as {listed(odd if len(odd) else values)}. {fix}"
+
+
+def as_dates(column: pd.Series, form: str) -> pd.Series:
+    """Read every date in one stated format: 01/02/2024 cannot say which part is the month."""
+    if column.dtype.kind == "M":
+        return column
+    texts = column.convert_dtypes().astype("string")  # A year with gaps was read as 1999.0.
+    dates = pd.to_datetime(texts, format=form, errors="coerce")
+    unread = texts[dates.isna() & texts.notna()]
+    if len(unread):
+        raise ValueError(
+            f"Column {column.name!r} holds {listed(unread.unique())} in {rows(len(unread))}, which "
+            f"the format {form!r} does not fit. In dates=, use '%d.%m.%Y' for 31.05.2022, "
+            "'%m/%d/%y' for 05/31/22, or '%Y-%m-%d %H:%M' for 2022-05-31 14:30. If the file writes "
+            f"them otherwise than shown here, give pd.read_csv dtype={{{column.name!r}: str}}."
+        )
+    return dates
 
 
 def refuse_spelling_variants(column: pd.Series) -> None:

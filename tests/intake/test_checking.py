@@ -144,3 +144,16 @@ def test_every_doubtful_column_is_named_at_once():
     data = pd.DataFrame({"a": [2.62, 2.875], "b": [1, 2], "c": [6.575, 6.421]})
     with pytest.raises(ValueError, match=r"add \['a', 'c'\] to trusted"):
         islcv.check_table(data, numbers=list(data))
+
+
+@pytest.mark.parametrize(
+    ("text", "form"),
+    [("31.05.2022", "%d.%m.%Y"), ("05/31/22", "%m/%d/%y"), ("2022-05-31 00:00", "%Y-%m-%d %H:%M")],
+)
+def test_dates_are_read_in_the_format_that_the_message_offers(text, form):
+    data = pd.DataFrame({"day": [text, None], "x": [1, 2]})
+    options = {"numbers": ["x"], "incomplete": ["day"]}
+    with pytest.raises(ValueError, match=f"holds '{text}' in 1 row.*'{form}' for {text[:8]}"):
+        islcv.check_table(data, dates={"day": "%Y-%m-%d"}, **options)
+    days = islcv.check_table(data, dates={"day": form}, **options).day
+    assert days.tolist() == [pd.Timestamp(2022, 5, 31), pd.NaT]

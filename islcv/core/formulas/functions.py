@@ -69,7 +69,7 @@ def _transform(name: str, memory: Memory, *values: Any, **named: Any) -> np.ndar
 def _spline(name: str, memory: Memory, x: np.ndarray, *values: Any, **named: Any) -> np.ndarray:
     given = dict(zip(["df", "knots", "degree" if name == "bs" else ""], values, strict=False))
     given |= named
-    knots, degree = given.get("knots"), given.get("degree", 3)
+    knots, degree = given.get("knots", ()), given.get("degree", 3)
     if degree > MOST_SPLINE_DEGREE:
         raise ValueError(f"the limit on a spline's degree is {MOST_SPLINE_DEGREE}")
     _require_few(given.get("df") or np.size(knots) + degree, x)

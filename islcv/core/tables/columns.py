@@ -11,6 +11,8 @@ from islcv.core.messages import listed, rows
 NUMERIC = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
 # One number, with any signs and separators but no words: 12  -1,5  $3,504  1 200  12%  1e3
 NUMBER = re.compile(r"[^\w<>]*\d[\d.,'’\s]*(?:[eE][-+]?\d+)?[^\w+]*")
+AMOUNT = re.compile(rf"(?:[A-Z]{{3}} )?{NUMBER.pattern}(?:[^\W\d]\D{{0,9}}[23]?)?")  # USD 5  70 kg
+FEW_AMOUNTS = 10  # So few make good labels: doses of 5 mg and 10 mg, or 1st and 2nd.
 
 
 def is_numeric(column: pd.Series) -> bool:
@@ -35,7 +37,8 @@ def numbers_as_text(column: pd.Series) -> str:
     if not is_text(column):
         return ""
     counts = column.dropna().astype(str).value_counts(sort=False).sort_index()
-    words = counts[[not NUMBER.fullmatch(text) for text in counts.index]]
+    number = AMOUNT if len(counts) > FEW_AMOUNTS else NUMBER
+    words = counts[[not number.fullmatch(text) for text in counts.index]]
     if 2 * len(words) > len(counts):
         return ""
     return f"{listed(words.index)} in {rows(words.sum())}" if len(words) else listed(counts.index)

@@ -58,6 +58,8 @@ def spoilt(column, value):
     [
         ({"weight": lambda d: d.weight.map("{:,}".format)}, r"'weight'.*'1,613'.*check_table"),
         ({"weight": lambda d: d.weight.map(" {} ".format)}, r"'weight'.*' 1613 '"),
+        ({"weight": lambda d: d.weight.map("{} lb".format)}, r"'weight'.*'1613 lb'"),
+        ({"weight": lambda d: d.weight.map("USD {}".format)}, r"'weight'.*'USD 1613'"),
         ({"weight": lambda d: d.weight.map("${}".format)}, r"'weight'.*'\$1613'"),
         ({"mpg": lambda d: d.mpg.astype(str).str.replace(".", ",")}, r"'mpg'.*'10,0'"),
         ({"weight": lambda d: spoilt(d.weight, "n/a")}, r"'weight'.*'n/a' in 2 rows"),
