@@ -13,16 +13,11 @@ def made_up_cars(n: int, seed: int) -> pd.DataFrame:
     return pd.DataFrame({"mpg": mpg, "horsepower": horsepower, "year": rng.integers(70, 83, n)})
 
 
-def polynomial_misses(train: pd.DataFrame, test: pd.DataFrame, degree: int) -> pd.Series:
+def polynomial_residuals(train: pd.DataFrame, test: pd.DataFrame, degree: int) -> pd.Series:
     """The test rows' residuals from a polynomial fitted to the training rows."""
     return test.mpg - Polynomial.fit(train.horsepower, train.mpg, degree)(test.horsepower)
 
 
 def polynomial_mse(train: pd.DataFrame, test: pd.DataFrame, degree: int) -> float:
-    """The mean square of `polynomial_misses`."""
-    return np.mean(polynomial_misses(train, test, degree) ** 2)
-
-
-def shuffled_rows(n: int, seed: int) -> np.ndarray:
-    """Row positions in the order that the lessons' own shuffle gives."""
-    return np.random.RandomState(seed).permutation(n)
+    """The mean square of `polynomial_residuals`."""
+    return np.mean(polynomial_residuals(train, test, degree) ** 2)

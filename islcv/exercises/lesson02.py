@@ -1,55 +1,74 @@
-"""Lesson 02's exercises: a split of any size, a contest over many splits, and sets that overlap."""
+"""Lesson 02's exercises: three sets, a contest over many splits, and sets that overlap."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.model_selection import train_test_split
 
 import islcv
 from islcv.exercises import exercise
-from islcv.exercises.cars import made_up_cars, polynomial_mse, shuffled_rows
+from islcv.exercises.cars import made_up_cars, polynomial_mse
 
-# A tweak
+# In scikit-learn
 
-
-def _shape(split: Any, n: int, *_: Any) -> list[Any]:
-    """What matters of a split: its sizes, that each row is used once, and that it is shuffled."""
-    train, test = split
-    shuffled = len(test) > 0 and np.ptp(test) >= len(test)
-    return [len(train), len(test), sorted([*train, *test]) == list(range(n)), shuffled]
+Sets = tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]
 
 
-def _cut(rows: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
-    return rows[size:], rows[:size]
+def _shares() -> Iterator[tuple[Any, ...]]:
+    for n, validation_share, test_share in [(200, 0.2, 0.3), (400, 0.25, 0.15), (500, 0.1, 0.2)]:
+        yield made_up_cars(n, seed=n), validation_share, test_share
+
+
+def _fault(sets: Sets, cars: pd.DataFrame, validation_share: float, test_share: float) -> str:
+    """The first thing wrong with three sets. Any shuffle is right, and either way of rounding."""
+    # Each made-up car has its own power, which finds it even after the labels were reset.
+    train, validation, test = (pd.Index(cars.horsepower).get_indexer(s.horsepower) for s in sets)
+    n = len(cars)
+    faults = {
+        "not each car once": sorted([*train, *validation, *test]) != list(range(n)),
+        "test size": abs(len(test) - test_share * n) > 1.5,
+        "validation size": abs(len(validation) - validation_share * n) > 1.5,
+        "in order": any(len(rows) > 0 and np.ptp(rows) < n / 2 for rows in (validation, test)),
+    }
+    return next((fault for fault, found in faults.items() if found), "none")
+
+
+def _cut_twice(cars: pd.DataFrame, second: float, first: float, shuffle: bool = True) -> Sets:
+    rest, test = train_test_split(cars, test_size=first, shuffle=shuffle, random_state=0)
+    train, validation = train_test_split(rest, test_size=second, shuffle=shuffle, random_state=0)
+    return train, validation, test
 
 
 @exercise(
-    lambda: [(50, 0.2, 1), (80, 0.25, 2), (200, 0.3, 3)],
-    hint="Only `size` needs to change. A slice wants a whole number, which `round` gives.",
-    essence=_shape,
+    _shares,
+    hint="Split twice. The second `test_size` is a share of the cars that are left. "
+    "It may also be a whole number of cars.",
+    essence=_fault,
 )
-def split_rows(n: int, share: float, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    shuffled = np.random.RandomState(seed).permutation(n)
-    size = round(share * n)
-    return shuffled[size:], shuffled[:size]
+def three_sets(cars: pd.DataFrame, validation_share: float, test_share: float) -> Sets:
+    rest, test = train_test_split(cars, test_size=test_share, random_state=0)
+    share_of_rest = validation_share / (1 - test_share)
+    train, validation = train_test_split(rest, test_size=share_of_rest, random_state=0)
+    return train, validation, test
 
 
-split_rows.starter(lambda n, share, seed: _cut(shuffled_rows(n, seed), n // 2))
-split_rows.mistake(
-    "The sides are swapped. `share` is the part held out, and the training rows come first.",
-    lambda n, share, seed: _cut(shuffled_rows(n, seed), n - round(share * n)),
+three_sets.mistake(
+    "The second table has the wrong size. It should hold `validation_share` of all the cars.",
+    _cut_twice,
 )
-split_rows.mistake(
-    "The sizes are right, but the held-out rows are one block of the table. Shuffle first.",
-    lambda n, share, seed: _cut(np.arange(n), round(share * n)),
+three_sets.mistake(
+    "The third table has the wrong size. It should hold `test_share` of all the cars.",
+    lambda cars, validation, test: _cut_twice(cars, test / (1 - validation), validation),
 )
-split_rows.mistake(
-    "The held-out rows are right, but half of all the rows still train. Cut both at `size`.",
-    lambda n, share, seed: (
-        shuffled_rows(n, seed)[n // 2 :],
-        shuffled_rows(n, seed)[: round(share * n)],
-    ),
+three_sets.mistake(
+    "Each car must be in exactly one set. Make the second split from what the first one left.",
+    lambda cars, validation, test: (cars, *_cut_twice(cars, validation, test)[1:]),
+)
+three_sets.mistake(
+    "The sizes are right, but a held-out set is one block of the table. Shuffle the cars.",
+    lambda cars, validation, test: _cut_twice(cars, validation / (1 - test), test, shuffle=False),
 )
 
 

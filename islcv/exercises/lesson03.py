@@ -1,53 +1,16 @@
-"""Lesson 03's exercises: another loss, the leverage formula, and labels taken for positions."""
+"""Lesson 03's exercises: the leverage formula, a hidden outlier, and labels taken for positions."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 import islcv
 from islcv.exercises import exercise
-from islcv.exercises.cars import made_up_cars, polynomial_misses, polynomial_mse
-
-
-def _held_out(cars: pd.DataFrame, degree: int) -> np.ndarray:
-    return np.array(
-        [polynomial_misses(cars.drop(i), cars.loc[[i]], degree).item() for i in cars.index]
-    )
-
-
-# A tweak
-
-
-def _tables() -> Iterator[tuple[Any, ...]]:
-    for degree in (1, 3):
-        yield made_up_cars(20, seed=73 + degree), degree
-
-
-@exercise(_tables, hint="Only the last line changes. `np.abs` drops the sign of each miss.")
-def loocv_mae(cars: pd.DataFrame, degree: int) -> np.floating:
-    misses = []
-    for i in cars.index:
-        fit = islcv.fit(f"mpg ~ poly(horsepower, {degree})", cars.drop(i))
-        misses.append(cars.mpg[i] - fit.predict(cars.loc[[i]]).item())
-    return np.mean(np.abs(misses))
-
-
-loocv_mae.starter(lambda cars, degree: np.mean(_held_out(cars, degree) ** 2))
-loocv_mae.mistake(
-    "That is the RMSE, which still squares the misses. Average their absolute values.",
-    lambda cars, degree: np.sqrt(np.mean(_held_out(cars, degree) ** 2)),
-)
-loocv_mae.mistake(
-    "Misses above and below the curve cancel in your mean. Drop their signs first.",
-    lambda cars, degree: np.mean(_held_out(cars, degree)),
-)
-loocv_mae.mistake(
-    "You drop the sign after averaging, when the misses have already cancelled. Drop it before.",
-    lambda cars, degree: abs(np.mean(_held_out(cars, degree))),
-)
-
+from islcv.exercises.cars import made_up_cars, polynomial_mse
 
 # A function to write
 
@@ -69,15 +32,13 @@ def _room(x: np.ndarray) -> np.ndarray:
 
 @exercise(
     _columns,
-    hint="`slope, intercept = np.polyfit(x, y, 1)` fits the line. "
+    hint="A line's design matrix has two columns: ones, and `x`. "
     "Divide each residual by its own `1 - h`, then square, then average.",
 )
 def line_loocv(x: np.ndarray, y: np.ndarray) -> float:
-    slope, intercept = np.polyfit(x, y, 1)
-    residuals = y - (intercept + slope * x)
-    distances = (x - x.mean()) ** 2
-    h = 1 / len(x) + distances / distances.sum()
-    return np.mean((residuals / (1 - h)) ** 2)
+    X = np.column_stack([np.ones(len(x)), x])
+    H = X @ np.linalg.inv(X.T @ X) @ X.T
+    return np.mean(((y - H @ y) / (1 - np.diag(H))) ** 2)
 
 
 line_loocv.mistake(
@@ -89,7 +50,7 @@ line_loocv.mistake(
     lambda x, y: np.mean(_residuals(x, y) ** 2 / _room(x)),
 )
 line_loocv.mistake(
-    "You multiply by `1 - h`, which shrinks the misses. Leaving a row out makes them grow.",
+    "You multiply by `1 - h`, which shrinks the residuals. Leaving a row out makes them grow.",
     lambda x, y: np.mean((_residuals(x, y) * _room(x)) ** 2),
 )
 line_loocv.mistake(
@@ -97,8 +58,57 @@ line_loocv.mistake(
     lambda x, y: np.mean((_residuals(x, y) / (_room(x) + 1 / len(x))) ** 2),
 )
 line_loocv.mistake(
+    "Your line has no intercept. The design matrix needs a column of ones.",
+    lambda x, y: np.mean(((y - x * (x @ y) / (x @ x)) / (1 - x**2 / (x @ x))) ** 2),
+)
+line_loocv.mistake(
     "That is the RMSE. Leave out the square root.",
     lambda x, y: np.sqrt(np.mean((_residuals(x, y) / _room(x)) ** 2)),
+)
+
+
+# In scikit-learn
+
+
+def _mistyped() -> Iterator[tuple[Any, ...]]:
+    # An extra digit in the power gives a row so much leverage that its ordinary residual is small.
+    typos = [(4, "horsepower", 10), (13, "horsepower", 10), (9, "mpg", 0.1)]
+    for seed, (row, column, factor) in enumerate(typos, start=71):
+        cars = made_up_cars(16, seed=seed).set_axis(range(115, 99, -1))
+        cars.loc[cars.index[row], column] *= factor
+        yield LinearRegression(), cars[["horsepower"]], cars.mpg
+
+
+def _held_out(model: Any, X: pd.DataFrame, y: pd.Series) -> pd.Series:
+    return y - cross_val_predict(model, X, y, cv=LeaveOneOut())
+
+
+@exercise(
+    _mistyped,
+    hint="`cross_val_predict` gives each row's held-out prediction. "
+    "A Series' `.idxmax()` is the label of its largest value.",
+)
+def worst_row(model: Any, X: pd.DataFrame, y: pd.Series) -> Any:
+    predicted = cross_val_predict(model, X, y, cv=LeaveOneOut())
+    return (y - predicted).abs().idxmax()
+
+
+worst_row.mistake(
+    "That row has the largest ordinary residual. The mistyped row pulls the fit towards itself, "
+    "so its own residual looks small. Hold each row out.",
+    lambda model, X, y: (y - model.fit(X, y).predict(X)).abs().idxmax(),
+)
+worst_row.mistake(
+    "That is the row's position. Return its label, from the index.",
+    lambda *case: _held_out(*case).abs().argmax(),
+)
+worst_row.mistake(
+    "You find only predictions that are too low. Drop the residuals' signs.",
+    lambda *case: _held_out(*case).idxmax(),
+)
+worst_row.mistake(
+    "That is the row that is predicted best. If you used scores, remember their minus sign.",
+    lambda *case: _held_out(*case).abs().idxmin(),
 )
 
 

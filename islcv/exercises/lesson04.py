@@ -1,16 +1,22 @@
-"""Lesson 04's exercises: pooling fold errors, dealing folds, and a shuffle in the wrong place."""
+"""Lesson 04's exercises: pooling folds, two traps in scikit-learn, and a misplaced shuffle."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import KFold, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from sklearn.tree import DecisionTreeRegressor
 
 import islcv
 from islcv.exercises import exercise
-from islcv.exercises.cars import made_up_cars, polynomial_misses, shuffled_rows
+from islcv.exercises.cars import made_up_cars, polynomial_residuals
 
-# A tweak
+# A function to write
 
 
 def _fold_scores() -> Iterator[tuple[Any, ...]]:
@@ -21,7 +27,7 @@ def _fold_scores() -> Iterator[tuple[Any, ...]]:
 
 @exercise(
     _fold_scores,
-    hint="A fold's sum of squared misses is its size times its RMSE squared. "
+    hint="A fold's sum of squared residuals is its size times its RMSE squared. "
     "Add those up, divide by the number of rows, and take the root last.",
 )
 def pooled_rmse(rmses: np.ndarray, sizes: np.ndarray) -> float:
@@ -43,52 +49,48 @@ pooled_rmse.mistake(
 )
 
 
-# A function to write
+# In scikit-learn
 
 
-def _fault(folds: Sequence[Any], n: int, k: int, seed: int) -> str:
-    """The first thing wrong with some folds. Any fair deal is right, whatever its shuffle."""
-    rows, sizes = sorted(row for fold in folds for row in fold), [len(fold) for fold in folds]
-    faults = {
-        "not k folds": len(folds) != k,
-        "rows missing": len(rows) < n,
-        "not each row once": rows != list(range(n)),
-        "uneven": max(sizes) - min(sizes) > 1,
-        "in order": all(len(set(np.diff(sorted(fold)))) == 1 for fold in folds),
-    }
-    return next((fault for fault, found in faults.items() if found), "none")
+def _contests() -> Iterator[tuple[Any, ...]]:
+    """Contests with a winner so clear that every shuffle finds it."""
+    smooth = made_up_cars(250, seed=111).sort_values("horsepower")
+    stepped = made_up_cars(200, seed=112)
+    stepped["mpg"] += 30 * (stepped.horsepower // 30 % 2)
+    for cars, degree in [(smooth, 9), (stepped, 2)]:
+        models = {
+            "line": LinearRegression(),
+            "curve": make_pipeline(
+                StandardScaler(), PolynomialFeatures(degree), LinearRegression()
+            ),
+            "tree": DecisionTreeRegressor(random_state=0),
+        }
+        yield models, cars[["horsepower"]], cars.mpg
 
 
-@exercise(
-    lambda: [(39, 10, 1), (53, 5, 2), (100, 7, 3)],
-    hint="Shuffle the row numbers once. `np.array_split` cuts an array into nearly equal parts.",
-    essence=_fault,
+def _scores(models: Mapping[str, Any], X: pd.DataFrame, y: pd.Series, cv: Any) -> pd.Series:
+    score = partial(cross_val_score, X=X, y=y, cv=cv, scoring="neg_mean_squared_error")
+    return pd.Series({name: score(model).mean() for name, model in models.items()})
+
+
+@exercise(_contests, hint="Print `errors`, and look at the signs. Then ask what `cv=5` does.")
+def best_model(models: Mapping[str, Any], X: pd.DataFrame, y: pd.Series) -> Any:
+    kfold = KFold(5, shuffle=True, random_state=0)
+    errors = {}
+    for name, model in models.items():
+        scores = cross_val_score(model, X, y, cv=kfold, scoring="neg_mean_squared_error")
+        errors[name] = -scores.mean()
+    return pd.Series(errors).idxmin()
+
+
+best_model.starter(lambda *contest: _scores(*contest, cv=5).idxmin())
+best_model.mistake(
+    "That is the winner on folds that were not shuffled. Some of these tables are sorted.",
+    lambda *contest: _scores(*contest, cv=5).idxmax(),
 )
-def make_folds(n: int, k: int, seed: int) -> list[np.ndarray]:
-    shuffled = np.random.RandomState(seed).permutation(n)
-    return np.array_split(shuffled, k)
-
-
-make_folds.mistake(
-    "Your folds follow the order of the table. Shuffle the row numbers first.",
-    lambda n, k, seed: np.array_split(np.arange(n), k),
-)
-make_folds.mistake(
-    "Your folds differ in size by more than one row. Spread the remainder, one row to a fold, "
-    "and do not draw each row's fold separately.",
-    lambda n, k, seed: np.split(shuffled_rows(n, seed), n // k * np.arange(1, k)),
-)
-make_folds.mistake(
-    "You do not return `k` folds. Rows left over must join a fold, and not start a new one.",
-    lambda n, k, seed: np.split(shuffled_rows(n, seed), range(n // k, n, n // k)),
-)
-make_folds.mistake(
-    "Some rows are in no fold. When `k` does not divide `n`, the remainder needs a home too.",
-    lambda n, k, seed: np.split(shuffled_rows(n, seed)[: n // k * k], k),
-)
-make_folds.mistake(
-    "Each of the rows 0 to `n - 1` must appear exactly once. Shuffle them, without replacement.",
-    lambda n, k, seed: np.array_split(np.random.RandomState(seed).choice(n, n), k),
+best_model.mistake(
+    "That is the worst model. Each score is minus the MSE, so the highest score is the best.",
+    lambda *contest: _scores(*contest, cv=KFold(5, shuffle=True, random_state=0)).idxmin(),
 )
 
 
@@ -102,7 +104,7 @@ def _tables() -> Iterator[tuple[Any, ...]]:
 
 def _squares(cars: pd.DataFrame, degree: int, folds: Sequence[np.ndarray]) -> list[pd.Series]:
     return [
-        polynomial_misses(cars.drop(cars.index[fold]), cars.iloc[fold], degree) ** 2
+        polynomial_residuals(cars.drop(cars.index[fold]), cars.iloc[fold], degree) ** 2
         for fold in folds
     ]
 
@@ -118,11 +120,13 @@ def _reshuffled(cars: pd.DataFrame, degree: int, k: int, seed: int) -> float:
 
 
 def _averaged(cars: pd.DataFrame, degree: int, k: int, seed: int) -> float:
-    folds = make_folds.solution(len(cars), k, seed)
+    folds = np.array_split(np.random.RandomState(seed).permutation(len(cars)), k)
     return float(np.mean([fold.mean() for fold in _squares(cars, degree, folds)]))
 
 
-@exercise(_tables, hint="Is every car held out exactly once? Count how often the rows are dealt.")
+@exercise(
+    _tables, hint="Is every car held out exactly once? Count how often the rows are shuffled."
+)
 def kfold_mse(cars: pd.DataFrame, degree: int, k: int, seed: int) -> float:
     rng, squares = np.random.RandomState(seed), []
     folds = np.array_split(rng.permutation(len(cars)), k)
@@ -139,10 +143,10 @@ kfold_mse.mistake(
     lambda cars, d, k, seed: _pooled(cars, d, np.array_split(np.arange(len(cars)), k)),
 )
 kfold_mse.mistake(
-    "The folds are right, but that is the mean of the fold errors. Pool the squared misses.",
+    "The folds are right, but that is the mean of the fold errors. Pool the squared residuals.",
     _averaged,
 )
 kfold_mse.mistake(
     "That is the training error. Fit without the fold that you score.",
-    lambda cars, d, k, seed: np.mean(polynomial_misses(cars, cars, d) ** 2),
+    lambda cars, d, k, seed: np.mean(polynomial_residuals(cars, cars, d) ** 2),
 )

@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from islcv import plots
+from islcv.plots.scale import mark_off_scale
 
 POWERS = pd.DataFrame({"horsepower": np.linspace(46, 230, 200)})
 
@@ -35,5 +36,6 @@ def reshuffled_curves(panels: Mapping[str, pd.DataFrame]) -> None:
             marker="",
         )
         ax.plot(errors.idxmin(axis=1), errors.min(axis=1), "o", color=plots.TRUTH, markersize=5)
-        ax.set(title=title, ylim=(15, 28))
+        ax.set(title=title, ylim=(14, 30))
+        mark_off_scale(ax, errors.columns, errors, color=plots.VALIDATION)
         ax.label_outer()

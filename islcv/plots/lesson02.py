@@ -10,6 +10,7 @@ from matplotlib.ticker import PercentFormatter
 from islcv import plots
 from islcv.core.models.fitted import FittedModel
 from islcv.plots.cars import POWERS, reshuffled_curves, split_cars
+from islcv.plots.scale import mark_off_scale
 
 __all__ = [
     "design_columns",
@@ -25,7 +26,7 @@ __all__ = [
 def fits_over_held_out(
     fits: Mapping[int, FittedModel], test: pd.DataFrame, rmse: pd.Series
 ) -> None:
-    """One panel for each degree: its curve, the held-out cars, and a stalk for each miss."""
+    """One panel for each degree: its curve, the held-out cars, and a line for each residual."""
     _, axes = plt.subplots(1, len(fits), sharey=True)
     for ax, (degree, fit), color in zip(axes, fits.items(), plots.SERIES, strict=False):
         ax.vlines(test.horsepower, test.mpg, fit.predict(test), color=plots.MUTED, linewidth=0.5)
@@ -65,14 +66,15 @@ def estimates_by_share(estimates: pd.DataFrame, truth: float) -> None:
 def errors_by_plan(errors: pd.DataFrame) -> None:
     """One row of dots for each column of test errors, on a log scale, with its median."""
     _, ax = plt.subplots()
+    ax.set(xscale="log", xlim=(0.7, 1e4), ylim=(errors.shape[1] - 0.6, -0.7))
     jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(errors))
     for row, plan in enumerate(errors):
         median = errors[plan].median()
         ax.plot(errors[plan], row + jitter, ".", color=plots.TEST, alpha=0.3, markeredgewidth=0)
+        mark_off_scale(ax, errors[plan], row + jitter, color=plots.TEST, markersize=5)
         ax.vlines(median, row - 0.3, row + 0.3, color=plots.TRUTH, zorder=3)
         ax.text(median, row - 0.35, f"median {median:.1f}")
-    ax.set(xscale="log", xlim=(0.9, 1e4), xlabel="test MSE of the final fit (log scale)")
-    ax.set(ylim=(errors.shape[1] - 0.6, -0.7))
+    ax.set_xlabel("test MSE of the final fit (log scale; ▶ is off the scale)")
     ax.set_yticks(range(errors.shape[1]), errors.columns)
     ax.xaxis.set_major_formatter("{x:,.0f}")
 

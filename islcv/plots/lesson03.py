@@ -12,7 +12,7 @@ from islcv.plots.cars import POWERS
 
 
 def left_out_car(ax: Axes, car: pd.Series, predicted: float) -> None:
-    """The car that was left out, with a stalk to the prediction for it."""
+    """The car that was left out, with a line to the prediction for it."""
     ax.plot([car.horsepower] * 2, [car.mpg, predicted], color=plots.VALIDATION)
     ax.plot(car.horsepower, car.mpg, "o", color=plots.VALIDATION, markersize=10, mec=plots.TRUTH)
 
@@ -25,7 +25,7 @@ def one_car_out(cars: pd.DataFrame, fits: Mapping[int, FittedModel]) -> None:
         plots.points(cars.drop(row), "horsepower", "mpg", alpha=0.2, ax=ax)
         ax.plot(POWERS.horsepower, fit.predict(POWERS), color=plots.FIT)
         left_out_car(ax, car, predicted)
-        ax.set_title(f"Squared miss {(car.mpg - predicted) ** 2:.1f}")
+        ax.set_title(f"Squared error {(car.mpg - predicted) ** 2:.1f}")
         ax.label_outer()
 
 
@@ -41,11 +41,11 @@ def held_out_predictions(cars: pd.DataFrame, predictions: pd.DataFrame, rmse: pd
 
 
 def growth_of_misses(cars: pd.DataFrame, growth: pd.Series) -> None:
-    """Each car's held-out miss over its ordinary residual, against its power."""
+    """Each car's held-out residual over its ordinary residual, against its power."""
     grown = cars.assign(growth=growth)
     ax = plots.points(grown, "horsepower", "growth", color=plots.VALIDATION, markersize=7, alpha=1)
     ax.axhline(1, color=plots.MUTED, linestyle=":")
-    ax.set_ylabel("held-out miss / residual")
+    ax.set_ylabel("held-out / ordinary residual")
 
 
 def pull_of_one_car(

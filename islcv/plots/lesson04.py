@@ -37,20 +37,21 @@ def fold_diagram(splits: Any, data: pd.DataFrame) -> None:
 def differences(panels: Mapping[str, pd.Series], label: str) -> None:
     """One titled histogram for each set of differences in error, on one scale."""
     _, axes = plt.subplots(1, len(panels), sharex=True, sharey=True)
+    bins = np.histogram_bin_edges(pd.concat(panels), 60).tolist()
     for ax, (title, values) in zip(axes, panels.items(), strict=True):
-        ax.hist(values, bins=np.linspace(-0.5, 0.7, 49), color=plots.VALIDATION)
+        ax.hist(values, bins=bins, color=plots.VALIDATION)
         ax.axvline(0, color=plots.MUTED, linestyle=":")
         ax.set(title=f"{title}: SD {values.std():.2f}", xlabel=label, ylabel="shuffles")
         ax.label_outer()
 
 
 def shared_misses(misses: pd.DataFrame) -> None:
-    """Each car's held-out miss under degree 2, against its miss under degrees 1 and 3."""
+    """Each car's held-out residual under degree 2, against that under degrees 1 and 3."""
     _, axes = plt.subplots(1, 2, sharex=True, sharey=True)
     for ax, other, color in zip(axes, [1, 3], plots.SERIES[::2], strict=False):
         ax.axline((0, 0), slope=1, color=plots.MUTED, linewidth=1)
         ax.plot(misses[2], misses[other], ".", color=color, alpha=0.6)
-        ax.set(xlabel="degree 2's miss (mpg)", ylabel=f"degree {other}'s miss (mpg)")
+        ax.set(xlabel="degree 2's residual (mpg)", ylabel=f"degree {other}'s residual (mpg)")
         ax.set_title(f"Correlation {misses[2].corr(misses[other]):.3f}")
 
 

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 import islcv
 from islcv import plots
 from islcv.plots.cars import POWERS, split_cars
+from islcv.plots.scale import mark_off_scale
 from islcv.widgets import Explorer, reshuffle, steps
 
 MODELS = islcv.polynomials("mpg", "horsepower", degrees=range(1, 11))
@@ -53,8 +54,8 @@ class SplitExplorer(Explorer):
         self.left.set(xlim=(40, 235), ylim=(5, 50), title="The winner")
         self.left.set(xlabel="engine power (hp)", ylabel="fuel economy (mpg)")
         plots.key(self.left, {"training": plots.TRAINING, "held out": plots.VALIDATION})
-        self.right.set(xlim=(0.5, 10.5), ylim=(5, 40), xlabel="degree", ylabel="held-out MSE")
-        self.right.set(xticks=list(MODELS), title="Errors")
+        self.right.set(xlim=(0.5, 10.5), ylim=(5, 40), ylabel="held-out MSE", title="Errors")
+        self.right.set(xticks=list(MODELS), xlabel="degree (▲ is off the scale)")
         plots.key(self.right, {"this split": plots.VALIDATION, "20 others": plots.MUTED})
 
     def draw(self, result: Split) -> None:
@@ -63,6 +64,7 @@ class SplitExplorer(Explorer):
         degrees, others = list(MODELS), result.others.to_numpy().T
         self.right.plot(degrees, others, color=plots.MUTED, linewidth=1, alpha=0.6)
         self.right.plot(degrees, result.errors.to_numpy(), "o-", color=plots.VALIDATION)
+        mark_off_scale(self.right, degrees, result.errors, color=plots.VALIDATION)
         self.right.plot(result.best, result.errors[result.best], "o", color=plots.TRUTH)
 
     def readout(self, result: Split) -> str:

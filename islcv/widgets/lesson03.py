@@ -37,7 +37,7 @@ class LeftOut(NamedTuple):
 
 
 class LeverageExplorer(Explorer):
-    """Leave out one of 30 cars, and see the fit let go of it."""
+    """Leave out one of 30 cars, and see how far the fit moves."""
 
     alt = "A fit to 30 cars with and without one of them, beside the leverage of every car."
 
@@ -63,7 +63,7 @@ class LeverageExplorer(Explorer):
         self.left.set(xlim=(40, 235), ylim=(0, 55), title="The fit")
         plots.key(self.left, {"with it": plots.MUTED, "without it": plots.FIT})
         self.right.set(ylim=(0, 1.05), xlabel="engine power (hp)", ylabel="leverage h")
-        self.right.set(title="Each car's pull", xticks=[50, 100, 150, 200])
+        self.right.set(title="Each car's leverage", xticks=[50, 100, 150, 200])
 
     def draw(self, result: LeftOut) -> None:
         grid, car = POWERS.horsepower.to_numpy(), self.cars.loc[result.row]
@@ -77,6 +77,6 @@ class LeverageExplorer(Explorer):
     def readout(self, result: LeftOut) -> str:
         name, leverage = self.cars.name[result.row], result.leverages[result.row]
         return (
-            f"{name}: leverage {leverage:.2f}, residual {result.residual:.2f} mpg, "
-            f"held-out miss {result.miss:.2f} mpg"
+            f"{name}: leverage {leverage:.2f}, ordinary residual {result.residual:.2f}, "
+            f"held-out residual {result.miss:.2f} mpg"
         )

@@ -9,10 +9,11 @@ from matplotlib.figure import Figure
 import islcv
 from islcv import plots
 from islcv.plots.cars import POWERS, split_cars
-from islcv.widgets import Explorer, reshuffle, slider
+from islcv.plots.scale import mark_off_scale
+from islcv.widgets import Explorer, reshuffle, slider, steps
 
 MODEL = "mpg ~ poly(horsepower, 2)"
-MOST_FOLDS = 20
+FOLDS = [2, 5, 10, 20]
 
 
 class Fold(NamedTuple):
@@ -32,7 +33,7 @@ class FoldExplorer(Explorer):
 
     def __init__(self) -> None:
         self.auto: pd.DataFrame = islcv.load("Auto")
-        k, fold = slider("folds K", 2, MOST_FOLDS, value=10), slider("fold", 1, 10, value=1)
+        k, fold = steps("folds K", FOLDS, value=10), slider("fold", 1, 10, value=1)
         k.observe(lambda change: setattr(fold, "max", change.new), "value")
         super().__init__(k=k, fold=fold, seed=reshuffle())
 
@@ -51,7 +52,7 @@ class FoldExplorer(Explorer):
         plots.key(self.strip, {"training": plots.TRAINING, "held out": plots.VALIDATION})
         self.left.set(xlim=(40, 235), ylim=(5, 50), title="This fold's fit")
         self.left.set(xlabel="engine power (hp)", ylabel="fuel economy (mpg)")
-        self.right.set(xlim=(0, 1), ylim=(0, 50), xticks=[], title="Each fold's error")
+        self.right.set(xlim=(0, 1), ylim=(0, 60), xticks=[], title="Each fold's error")
         self.right.set(xlabel="folds 1 to K (black line: CV error)", ylabel="MSE")
 
     def draw(self, result: Fold) -> None:
@@ -62,6 +63,7 @@ class FoldExplorer(Explorer):
         colors = np.where(np.arange(k) + 1 == result.number, plots.VALIDATION, plots.MUTED)
         centres = (np.arange(k) + 0.5) / k
         self.right.vlines(centres, 0, result.fold_errors, colors.tolist(), linewidth=210 / k)
+        mark_off_scale(self.right, centres, result.fold_errors, color=plots.TRUTH)
         self.right.axhline(result.error, color=plots.TRUTH, linewidth=1.5)
 
     def readout(self, result: Fold) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.polynomial import Polynomial
 from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.model_selection import KFold, cross_val_predict, cross_val_score
 
 import islcv
 from islcv.datasets import shipped
@@ -23,6 +23,26 @@ def lesson():
 def errors(auto, splits):
     models = islcv.polynomials("mpg", "horsepower", [2, 3])
     return islcv.cross_validate(models, auto, splits).repeat_errors
+
+
+def test_the_questions_quote_what_is_computed(check_quotes):
+    check_quotes("04")
+
+
+def test_on_average_ten_folds_prefer_degree_7_to_degree_6(auto):
+    models = islcv.polynomials("mpg", "horsepower", [6, 7])
+    assert islcv.cross_validate(models, auto, islcv.kfold(10, seed=77, repeats=200)).best == 7
+
+
+def test_a_table_sorted_by_its_response_overstates_the_error(auto):
+    for seed in range(10):
+        cars = auto.sample(100, random_state=seed).sort_values("mpg")
+        X, y = cars[["horsepower"]].to_numpy(), cars.mpg.to_numpy()
+        plain, shuffled = (
+            np.mean((y - cross_val_predict(LinearRegression(), X, y, cv=cv)) ** 2)
+            for cv in (5, KFold(5, shuffle=True, random_state=seed))
+        )
+        assert plain > 1.2 * shuffled
 
 
 def test_ten_folds_are_far_steadier_than_one_split(auto):
@@ -45,7 +65,7 @@ def test_the_parabola_wins_every_fold_in_about_half_of_all_shuffles(auto):
 
 def test_the_chance_of_an_empty_fold_is_the_exact_one(lesson):
     all_filled = sum((-1) ** j * comb(10, j) * (1 - j / 10) ** 30 for j in range(11))
-    assert f"empty in {1 - all_filled:.0%} of the deals" in lesson
+    assert f"empty in {1 - all_filled:.0%} of the draws" in lesson
 
 
 def test_the_printed_digits_are_rs_and_islps(lesson, reference):
@@ -76,9 +96,9 @@ def test_the_folds_and_their_errors_are_scikit_learns(widget, auto, k, fold):
 
 def test_the_fold_slider_follows_k(widget):
     widget.set(k=20, fold=17)
-    widget.controls["k"].value = 4
-    assert widget.controls["fold"].max == widget.result.number == 4
-    assert "Fold 4 holds out 98 cars" in widget.caption.value
+    widget.controls["k"].value = 2
+    assert widget.controls["fold"].max == widget.result.number == 2
+    assert "Fold 2 holds out 196 cars" in widget.caption.value
 
 
 def test_more_folds_give_wilder_bars_and_a_steadier_error(widget):
@@ -87,43 +107,84 @@ def test_more_folds_give_wilder_bars_and_a_steadier_error(widget):
     assert np.std([r.error for r in many]) < np.std([r.error for r in few]) / 2
 
 
-def test_pooled_rmse_row_by_row():
-    def answer(rmses, sizes):
-        return np.mean(np.repeat(rmses, sizes) ** 2) ** 0.5
-
-    assert lesson04.pooled_rmse.check(answer).status == "correct"
-
-
-def test_make_folds_dealt_like_cards():
-    def answer(n, k, seed):
-        rows = np.random.default_rng(seed).permutation(n).tolist()
-        return [rows[start::k] for start in range(k)]
-
-    assert lesson04.make_folds.check(answer).status == "correct"
+def test_no_bar_is_cut_off_without_a_mark(widget):
+    top = widget.right.get_ylim()[1]
+    assert all(widget.compute(20, 1, seed).fold_errors.max() < top for seed in range(4))
+    result = widget.set(k=20, seed=0)
+    widget.draw(result._replace(fold_errors=result.fold_errors + top))
+    (marks,) = [line for line in widget.right.lines if line.get_marker() == "^"]
+    assert len(marks.get_xdata()) == 20
 
 
-def test_make_folds_spots_cards_that_were_not_shuffled():
-    feedback = lesson04.make_folds.check(lambda n, k, seed: [range(j, n, k) for j in range(k)])
-    assert "Shuffle the row numbers first" in feedback.message
+def by_r_squared(cv):
+    def answer(models, X, y):
+        X, y = X.to_numpy(), y.to_numpy()
+        return max(models, key=lambda name: cross_val_score(models[name], X, y, cv=cv).mean())
+
+    return answer
 
 
-def test_make_folds_spots_labels_drawn_with_replacement():
-    def answer(n, k, seed):
-        labels = np.random.default_rng(seed).integers(k, size=n)
-        return [np.flatnonzero(labels == label) for label in range(k)]
-
-    assert "differ in size" in lesson04.make_folds.check(answer).message
+def shuffles_the_table(models, X, y):
+    rows = X.sample(frac=1, random_state=5).index
+    return by_r_squared(5)(models, X.loc[rows], y.loc[rows])
 
 
-def test_kfold_mse_is_cross_validates():
+def best_by_islcv(models, X, y):
+    return islcv.cross_validate(models, X.assign(y=y), islcv.kfold(5), target="y").best
+
+
+def kfold_by_islcv(cars, degree, k, seed):
+    model = f"mpg ~ poly(horsepower, {degree})"
+    return islcv.cross_validate(model, cars, islcv.kfold(k, seed=seed)).error
+
+
+def kfold_by_scikit_learn(cars, degree, k, seed):
+    X, folds = (
+        np.vander(cars.horsepower / 100, degree + 1),
+        KFold(k, shuffle=True, random_state=seed),
+    )
+    return np.mean((cars.mpg - cross_val_predict(LinearRegression(), X, cars.mpg, cv=folds)) ** 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("pooled_rmse", lambda rmses, sizes: np.mean(np.repeat(rmses, sizes) ** 2) ** 0.5),
+        ("pooled_rmse", lambda rmses, sizes: np.sqrt(np.average(rmses**2, weights=sizes))),
+        ("best_model", shuffles_the_table),
+        ("best_model", best_by_islcv),
+        *[("best_model", by_r_squared(KFold(k, shuffle=True, random_state=k))) for k in (3, 4, 10)],
+        ("kfold_mse", kfold_by_islcv),
+        ("kfold_mse", kfold_by_scikit_learn),
+    ],
+)
+def test_honest_answers_pass(name, answer):
+    assert getattr(lesson04, name).check(answer).status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("pooled_rmse", lambda rmses, sizes: np.sqrt(np.mean(sizes * rmses**2))),
+        ("pooled_rmse", lambda rmses, sizes: np.sqrt(np.average(rmses, weights=sizes))),
+        ("best_model", by_r_squared(10)),
+        ("best_model", lambda ms, X, y: max(ms, key=lambda name: ms[name].fit(X, y).score(X, y))),
+        ("best_model", lambda models, X, y: "curve"),
+    ],
+)
+def test_wrong_answers_fail(name, answer):
+    assert getattr(lesson04, name).check(answer).status == "wrong"
+
+
+@pytest.mark.parametrize("fixed", range(10, 16))
+def test_a_fixed_seed_does_not_mend_the_bug(fixed):
     def answer(cars, degree, k, seed):
-        model = f"mpg ~ poly(horsepower, {degree})"
-        return islcv.cross_validate(model, cars, islcv.kfold(k, seed=seed)).error
+        return lesson04.kfold_mse.start(cars, degree, k, fixed)
 
-    assert lesson04.kfold_mse.check(answer).status == "correct"
+    assert lesson04.kfold_mse.check(answer).status == "wrong"
 
 
-def test_the_bug_really_is_jumpy(auto):
+def test_the_bug_really_is_unsteady(auto):
     exercise = lesson04.kfold_mse
     buggy, mended = (
         np.std([version(auto, 2, 5, seed) for seed in range(20)])
