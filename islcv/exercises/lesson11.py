@@ -1,98 +1,104 @@
-"""Lesson 11's exercises: an interval's level, the corrected t, and repeats counted as rows."""
+"""Lesson 11's exercises: planning a study, unpaired folds, and repeats counted as rows."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from scipy import stats
+from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.model_selection import RepeatedKFold, cross_val_score
 
 from islcv.exercises import exercise
-
-# A tweak
-
-
-def _losses_and_levels() -> Iterator[tuple[Any, ...]]:
-    for seed, level in enumerate([0.8, 0.95, 0.99]):
-        yield np.random.default_rng(seed).normal(0, 2 + seed, 400) ** 2, level
-
-
-def _ends(losses: np.ndarray, z: float) -> np.ndarray:
-    return losses.mean() + z * stats.sem(losses) * np.array([-1, 1])
-
-
-@exercise(
-    _losses_and_levels,
-    hint="A 90% interval leaves 5% out on each side, so its z is `stats.norm.ppf(0.95)`.",
-    tolerance=2e-3,  # A t quantile is right too.
-)
-def interval(losses: np.ndarray, level: float) -> tuple[float, float]:
-    z = stats.norm.ppf((1 + level) / 2)
-    se = losses.std(ddof=1) / np.sqrt(len(losses))
-    return losses.mean() - z * se, losses.mean() + z * se
-
-
-interval.starter(lambda losses, level: _ends(losses, 1.645))
-interval.mistake(
-    "That z leaves `1 - level` out on each side, twice too much. Share it between the two sides.",
-    lambda losses, level: _ends(losses, stats.norm.ppf(level)),
-)
-interval.mistake(
-    "`level` is an area under the normal curve, and z is a distance. `stats.norm.ppf` converts.",
-    _ends,
-)
-interval.mistake(
-    "Your z is negative, so the ends are swapped. Use the quantile of the upper tail.",
-    lambda losses, level: _ends(losses, stats.norm.ppf((1 - level) / 2)),
-)
-interval.mistake(
-    "That range holds most of the single losses. The interval is for their mean: keep the SE.",
-    lambda losses, level: np.quantile(losses, [(1 - level) / 2, (1 + level) / 2]),
-)
-
 
 # A function to write
 
 
-def _fold_errors() -> Iterator[tuple[Any, ...]]:
-    for k, repeats in [(5, 4), (10, 3), (4, 10)]:
-        shared, first, second = np.random.default_rng(k).normal(size=(3, k * repeats))
-        yield 21 + 4 * shared + first, 20 + 4 * shared + second, k
-
-
-def _t(first: np.ndarray, second: np.ndarray, ratio: float, ddof: int = 1) -> float:
-    differences = first - second
-    return differences.mean() / np.sqrt((1 / len(first) + ratio) * differences.var(ddof=ddof))
+def _first_studies() -> Iterator[tuple[Any, ...]]:
+    for seed, (margin, level) in enumerate([(0.3, 0.8), (0.8, 0.95), (2.0, 0.99)]):
+        yield np.random.default_rng(seed).normal(0, 2 + seed, 250) ** 2, margin, level
 
 
 @exercise(
-    _fold_errors,
-    hint="Subtract first. With `k` folds, one is held out for every `k - 1` that train.",
+    _first_studies,
+    hint="Solve `margin = z * s / sqrt(n)` for n. A 90% interval leaves out 5% on each side.",
+    tolerance=0.02,  # Rounding, a t quantile and either `ddof` are all right.
 )
-def corrected_t(first: np.ndarray, second: np.ndarray, k: int) -> float:
-    differences = first - second
-    variance = (1 / len(differences) + 1 / (k - 1)) * differences.var(ddof=1)
-    return differences.mean() / np.sqrt(variance)
+def rows_needed(losses: np.ndarray, margin: float, level: float) -> float:
+    z = stats.norm.ppf((1 + level) / 2)
+    return np.ceil((z * losses.std(ddof=1) / margin) ** 2)
 
 
-corrected_t.mistake(
-    "That is the ordinary paired t. Add held-out rows / training rows to `1 / J`.",
-    lambda first, second, k: _t(first, second, 0),
+rows_needed.mistake(
+    "That z leaves out `1 - level` on each side. Share it between the two sides.",
+    lambda losses, margin, level: rows_needed.solution(losses, margin, 2 * level - 1),
 )
-corrected_t.mistake(
-    "`1 / k` is the held-out share of all the rows. Divide by the training rows instead.",
-    lambda first, second, k: _t(first, second, 1 / k),
+rows_needed.mistake(
+    "Your z is always that of a 90% interval. Compute it from `level`.",
+    lambda losses, margin, level: rows_needed.solution(losses, margin, 0.9),
 )
-corrected_t.mistake(
-    "J counts the differences from all the repeats, so it is `len(first)`, and not `k`.",
-    lambda first, second, k: _t(first, second, 1 / (k - 1) + 1 / k - 1 / len(first)),
+rows_needed.mistake(
+    "That is the square root of the number of rows. Square it.",
+    lambda *given: np.sqrt(rows_needed.solution(*given)),
 )
-corrected_t.mistake(
-    "Nearly: numpy's variance divides by J. Pass `ddof=1` to divide by J - 1.",
-    lambda first, second, k: _t(first, second, 1 / (k - 1), ddof=0),
+rows_needed.mistake(
+    "Those are the extra rows. Return the total.",
+    lambda losses, margin, level: rows_needed.solution(losses, margin, level) - len(losses),
 )
-corrected_t.mistake(
-    "The sign is reversed. Take `first - second`.",
-    lambda first, second, k: _t(second, first, 1 / (k - 1)),
+rows_needed.mistake(
+    "The margin is half of the interval's width, and you used it as the whole width.",
+    lambda losses, margin, level: rows_needed.solution(losses, margin / 2, level),
+)
+
+
+# A bug to find, in scikit-learn
+
+
+def _similar_models() -> Iterator[tuple[Any, ...]]:
+    """A small, steady lead for one model, beside noise that makes some folds much harder."""
+    for n, order in [(600, 1), (900, -1)]:
+        rng = np.random.default_rng(n)
+        X = rng.choice([-1.0, 1.0], (n, 1))
+        y = 20 + X[:, 0] + rng.normal(0, 0.01, n)
+        noisy = rng.permutation(n)[:20]
+        X[noisy], y[noisy] = 0, 20 + rng.normal(0, 30, 20)
+        yield *(Ridge(alpha=10 * n), LinearRegression())[::order], X, y
+
+
+def _pairing(differences: Any, *_: Any) -> list[float]:
+    """Their number, their sign, and whether they are MSEs near 1 that vary little."""
+    values = np.asarray(differences, dtype=float).ravel()
+    is_steady = values.std() < 1
+    sign = np.sign(values.mean()) if is_steady else 0
+    return [len(values), sign, is_steady and 0.4 < abs(values.mean()) < 1.3]
+
+
+@exercise(
+    _similar_models,
+    hint="Call `folds.split(X)` twice, and compare the first test rows of each.",
+    essence=_pairing,
+)
+def fold_differences(first: Any, second: Any, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    folds = RepeatedKFold(n_splits=5, n_repeats=4, random_state=0)
+    one = -cross_val_score(first, X, y, cv=folds, scoring="neg_mean_squared_error")
+    other = -cross_val_score(second, X, y, cv=folds, scoring="neg_mean_squared_error")
+    return one - other
+
+
+def _unpaired(first: Any, second: Any, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    # A generator, like no seed at all, gives other folds at each use.
+    folds = RepeatedKFold(n_splits=5, n_repeats=4, random_state=np.random.RandomState(0))
+    options = {"cv": folds, "scoring": "neg_mean_squared_error"}
+    return cross_val_score(second, X, y, **options) - cross_val_score(first, X, y, **options)
+
+
+fold_differences.starter(_unpaired)
+fold_differences.mistake(
+    "The folds are paired now, but the sign is reversed. A score is minus the MSE.",
+    lambda *given: -fold_differences.solution(*given),
+)
+fold_differences.mistake(
+    "The folds are paired now, but there are only five. Keep the four repeats.",
+    lambda *given: fold_differences.solution(*given)[:5],
 )
 
 
@@ -108,7 +114,7 @@ def _repeated_losses() -> Iterator[tuple[Any, ...]]:
 @exercise(
     _repeated_losses,
     hint="Would a million repeats tell you the error exactly? How many rows were measured?",
-    tolerance=0.02,  # Averaging over the repeats before or after the SD makes little difference.
+    tolerance=0.05,  # The SD may come from one repeat, from all, or from each row's mean.
 )
 def standard_error(losses: np.ndarray) -> float:
     rows = losses.shape[1]
@@ -123,10 +129,6 @@ standard_error.mistake(
 standard_error.mistake(
     "That is the SD of single losses. Their mean is steadier: divide by the root of the row count.",
     lambda losses: losses.std(ddof=1),
-)
-standard_error.mistake(
-    "Nearly. That uses the first repeat alone. Take the SD from all of them.",
-    lambda losses: stats.sem(losses[0]),
 )
 standard_error.mistake(
     "That is how much the CV error moves when the folds are reshuffled. New rows move it far more.",

@@ -16,7 +16,8 @@ from islcv.core.messages import listed
 from islcv.core.results import CrossValidation
 from islcv.core.splits import Splits, kfold
 
-FIFTY_REPEATS = kfold(10, repeats=50)
+# On Auto, the seed moves the nested width by up to 60% with 50 repeats, and 30% with 500.
+MANY_REPEATS = kfold(10, repeats=500)
 
 
 class Interval(NamedTuple):
@@ -50,7 +51,8 @@ def naive_interval(
     """The usual interval, which treats the held-out rows' losses as independent.
 
     They are not, so it is too narrow unless there are many rows for each thing that the model
-    learns. `nested_interval` allows for that.
+    learns. `nested_interval` allows for that. Both are too narrow when a few rows give much of
+    the total loss.
 
     Parameters
     ----------
@@ -78,7 +80,7 @@ def naive_interval(
 def nested_interval(
     model: Any,
     data: pd.DataFrame,
-    splits: Any = FIFTY_REPEATS,
+    splits: Any = MANY_REPEATS,
     *,
     level: float = 0.95,
     target: str | None = None,
@@ -97,13 +99,14 @@ def nested_interval(
         As for `naive_interval`.
     splits : repeated K-fold splits
         At least three folds. The width is itself an estimate, which more repeats make steadier.
+        The default is 500 repeats of 10 folds. Pass fewer for a slow model or a very long table.
 
     Examples
     --------
     >>> import islcv
     >>> interval = nested_interval("mpg ~ poly(horsepower, 2)", islcv.load("Auto"))
     >>> [round(value, 1) for value in interval]
-    [19.2, 15.1, 23.4]
+    [19.3, 15.4, 23.1]
     """
     tail = tail_share(level)
     experiment = _prepare(model, data, splits, target, loss)
@@ -204,7 +207,7 @@ def _require_folds(splits: Splits) -> None:
     if splits.folds < 3 or splits.sizes.min() < 2 or (np.diff(ends) != n).any():
         raise ValueError(
             "The nested interval needs the rows divided into three or more folds, of two or more "
-            f"rows each. Use kfold(k, repeats=50), with k from 3 to half of the {n:,} rows."
+            f"rows each. Use kfold(k, repeats=500), with k from 3 to half of the {n:,} rows."
         )
     what = f"The pairs of {splits.folds:,} folds"
     limits.require_room(n * (splits.folds - 1), what, "Use fewer folds.")
