@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 Work = Callable[[], Any]
-SECONDS = 2.0  # spent on each race, and up to nine rounds if a round takes less than this
+SECONDS = 1.0  # spent on each race, and up to five rounds if a round takes less than this
+clock = time.perf_counter  # --cpu replaces it
 
 
 class Race(NamedTuple):
@@ -21,20 +22,21 @@ class Race(NamedTuple):
     peer: Work | None = None
     target: float | None = None
     tolerance: float = 1e-7  # how far, relatively, the two sides' numbers may differ
+    share: float = 1  # of the work that the peer is timed on
 
 
 def seconds(work: Work) -> float:
-    """The wall time of one call."""
-    start = time.perf_counter()
+    """The time of one call."""
+    start = clock()
     work()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 def median_seconds(*sides: Work) -> list[float]:
     """Alternate the sides, so that a busy moment of the machine slows them alike."""
     times: list[list[float]] = [[] for _ in sides]
-    deadline = time.perf_counter() + SECONDS
-    while not times[0] or (time.perf_counter() < deadline or len(times[0]) < 9 * _quick(times)):
+    deadline = clock() + SECONDS
+    while not times[0] or (clock() < deadline or len(times[0]) < 5 * _quick(times)):
         for side, taken in zip(sides, times, strict=True):
             taken.append(seconds(side))
             taken += [seconds(side) for _ in range(8 if taken[-1] < 0.02 else 0)]
@@ -94,5 +96,6 @@ def run(races: Iterable[Race]) -> None:
             np.ravel(numbers), np.ravel(race.peer()), rtol=race.tolerance, err_msg=race.work
         )
         ours, theirs = median_seconds(race.ours, race.peer)
+        theirs /= race.share
         result = duration(theirs), ratio(theirs / ours), verdict(theirs / ours, race.target)
         line(race.work, duration(ours), memory, race.peer_name, *result)

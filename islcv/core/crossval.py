@@ -83,16 +83,16 @@ def held_out(
     experiment.check()
 
     said: list[Said] = [{} for _ in problems]
-    known = np.zeros((len(outputs), len(problems), len(splits)), dtype=bool)
-    for output, trust in zip(outputs, known, strict=True) if shortcut else ():
-        for model, values, trusted in dispatch.held_out(problems, splits, output):
-            said[model][output], trust[model] = values, trusted
+    known = np.zeros((len(problems), len(splits)), dtype=bool)
+    if shortcut:
+        for model, found, trusted in dispatch.held_out(problems, splits, outputs, n_jobs):
+            said[model], known[model] = found, trusted
     if known.all():
         return said
 
     _require_time(int((~known.all(axis=0)).sum(axis=1).max()), splits.n)
     said = [{o: found.get(o, np.empty(shapes[o])) for o in outputs} for found in said]
-    pending = np.argwhere(~known.all(axis=0))
+    pending = np.argwhere(~known)
     tasks = ((problems[model], *splits[split], outputs) for model, split in pending)
     for number, found in enumerate(parallel.run(refit, tasks, len(pending), n_jobs=n_jobs)):
         model, split = pending[number]

@@ -1,7 +1,7 @@
 """Shortcuts make the numbers of refitting come sooner. This module decides where one applies.
 
-One does if the span of a formula's columns is the same whichever rows train, and each split trains
-on all the rows that it does not hold out. A split that it cannot vouch for is left to be refitted.
+For a formula, one does if the span of its columns is the same whichever rows train, and each split
+trains on all the rows that it does not hold out. A split that it cannot vouch for is refitted.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from islcv.core.formulas.design import Design
-from islcv.core.models.base import Output, Problem
+from islcv.core.models.base import Output, Problem, Said
+from islcv.core.models.estimators import Estimator
 from islcv.core.models.generalised import Generalised
 from islcv.core.models.linear import LeastSquares, Linear
 from islcv.core.models.orthonormal import gram_matrices, orthonormalise
-from islcv.core.shortcuts import least_squares, newton
+from islcv.core.shortcuts import estimators, least_squares, newton
 from islcv.core.splits import Splits
 from islcv.core.tables.table import ALL
 
@@ -29,21 +30,25 @@ class FoldModels(NamedTuple):
 
 
 def held_out(
-    problems: Sequence[Problem], splits: Splits, output: Output
-) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
-    """Yield a model's position, its held-out predictions, and which splits of them to trust."""
-    linear = {}
+    problems: Sequence[Problem], splits: Splits, outputs: Sequence[Output], n_jobs: int | None
+) -> Iterator[tuple[int, Said, np.ndarray]]:
+    """Yield a model's position, what it says of the held-out rows, and which splits to trust."""
+    linear, others = {}, {}
     for position, problem in enumerate(problems):
-        if isinstance(problem, Generalised):
-            if fits := fold_models(problem, splits):
-                coefficients, x = fits.coefficients[splits.owners], fits.columns[:, splits.held_out]
-                values = problem.finish(np.einsum("ij,ji->i", coefficients, x), output)
-                yield position, values, fits.trusted
+        if isinstance(problem, Estimator):
+            others[position] = problem
         elif isinstance(problem, LeastSquares) and _applies(problem, splits):
             linear[position] = problem
+        elif isinstance(problem, Generalised) and (fits := fold_models(problem, splits)):
+            coefficients, x = fits.coefficients[splits.owners], fits.columns[:, splits.held_out]
+            values = np.einsum("ij,ji->i", coefficients, x)
+            yield position, {o: problem.finish(values, o) for o in outputs}, fits.trusted
     for chain in _chains(linear):
-        predicted, trusted = _nested_least_squares([linear[link] for link in chain], splits)
-        yield from zip(chain, predicted, trusted, strict=True)
+        found = _nested_least_squares([linear[link] for link in chain], splits)
+        for position, predicted, trusted in zip(chain, *found, strict=True):
+            yield position, {"prediction": predicted}, trusted
+    if others:
+        yield from estimators.held_out(others, splits, outputs, n_jobs)
 
 
 def fold_models(problem: Problem, splits: Splits) -> FoldModels | None:

@@ -1,0 +1,175 @@
+"""Ridge and the lasso at every penalty, from one decomposition or one path for each split.
+
+Each method returns predictions, one row a penalty, and which of them to trust.
+"""
+
+import warnings
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from islcv.core import limits
+from islcv.core.shortcuts.least_squares import MOST_MAGNIFICATION
+from islcv.core.splits import Splits
+
+WORST_CONDITION = 1e9  # An eigenvalue this much smaller than the largest has seven right digits.
+FEWEST = 4  # With fewer penalties than this, it is as quick to fit each.
+SLACK = 1e-7  # in the lasso's conditions for a minimum, as a share of the penalty
+
+
+class Fold(NamedTuple):
+    """A split, centred on its training rows. The response is the last column of each array.
+
+    With more columns than rows it keeps the training ``rows``, and otherwise their ``gram`` matrix.
+    """
+
+    count: int
+    means: np.ndarray
+    test: np.ndarray
+    gram: np.ndarray | None = None
+    rows: np.ndarray | None = None
+
+    @classmethod
+    def of_rows(cls, train: np.ndarray, test: np.ndarray) -> "Fold":
+        """From copies of the training and held-out rows, which it overwrites."""
+        count, means = len(train), train.mean(axis=0)
+        train -= means
+        test -= means
+        if count <= len(means):
+            return cls(count, means, test, rows=train)
+        return cls(count, means, test, gram=train.T @ train)
+
+    def standardised(self) -> "Fold":
+        """The same behind a StandardScaler, which leaves a constant column alone."""
+        squares = (
+            np.einsum("ij,ij->j", *[self.rows] * 2) if self.gram is None else self.gram.diagonal()
+        )
+        sd = np.sqrt(squares / self.count)
+        sd[sd <= self.count * np.finfo(float).eps * np.abs(self.means)] = sd[-1] = 1
+        if self.gram is None:
+            return self._replace(test=self.test / sd, rows=self.rows / sd)
+        return self._replace(test=self.test / sd, gram=self.gram / sd / sd[:, None])
+
+    def predict(self, coefficients: np.ndarray) -> np.ndarray:
+        """The held-out predictions, for coefficients with one row a penalty."""
+        return np.column_stack([coefficients, np.ones(len(coefficients))]) @ np.vstack(
+            [self.test[:, :-1].T, np.full(len(self.test), self.means[-1])]
+        )
+
+
+def side_by_side(x: np.ndarray, y: np.ndarray | float) -> np.ndarray | None:
+    """The predictors and then the response, unless a number is missing or its square overflows."""
+    data = np.empty((len(x), x.shape[1] + 1))
+    data[:, :-1], data[:, -1] = x, y
+    return data if np.vdot(data, data) < 1e200 else None
+
+
+def folds(data: np.ndarray, splits: Splits) -> Iterator[Fold]:
+    """Every split. Where it can, it takes the held-out rows from the Gram matrix of them all."""
+    if not splits.trains_on_the_rest or splits.n - splits.sizes.max() <= data.shape[1]:
+        yield from (Fold.of_rows(data[train], data[test]) for train, test in splits)
+        return
+    centre = np.ones(len(data)) @ data / len(data)
+    centred = data - centre
+    total, sums = centred.T @ centred, np.ones(len(data)) @ centred
+    for split, size in enumerate(splits.sizes):
+        test, count = centred.take(splits.held_out[splits.span(split)], axis=0), splits.n - size
+        shift = (sums - np.ones(size) @ test) / count
+        gram = total - test.T @ test - count * shift * shift[:, None]
+        if (gram.diagonal() * MOST_MAGNIFICATION >= total.diagonal()).all():
+            test -= shift
+            yield Fold(count, centre + shift, test, gram)
+        else:  # The held-out rows had nearly all of some column's spread.
+            yield Fold.of_rows(*(data[rows] for rows in splits[split]))
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def ridge(fold: Fold, alphas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Along each eigenvector, ridge divides by the eigenvalue plus the penalty."""
+    if fold.gram is not None:
+        values, vectors = np.linalg.eigh(fold.gram[:-1, :-1])
+        along = fold.gram[-1, :-1] @ vectors
+        return fold.predict(along / (values + alphas[:, None]) @ vectors.T), _stable(values, alphas)
+    assert fold.rows is not None
+    x, y = fold.rows[:, :-1], fold.rows[:, -1]
+    values, vectors = np.linalg.eigh(x @ x.T)
+    similar = fold.test[:, :-1] @ x.T @ vectors
+    predicted = y @ vectors / (values + alphas[:, None]) @ similar.T
+    return predicted + fold.means[-1], _stable(values, alphas)
+
+
+def _stable(values: np.ndarray, alphas: np.ndarray) -> np.ndarray:
+    return values[-1] + alphas < WORST_CONDITION * (values[0] + alphas)
+
+
+@np.errstate(divide="ignore", invalid="ignore")  # Such a row is not trusted.
+def ridge_leave_one_out(data: np.ndarray, alphas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each residual over one minus its leverage, as for least squares. Trust is row by row."""
+    n, centred = len(data), data - np.ones(len(data)) @ data / len(data)
+    x, y = centred[:, :-1], centred[:, -1]
+    if n <= data.shape[1]:
+        # The intercept's direction is given the one negative eigenvalue, so that it can be dropped.
+        kernel = x @ x.T
+        values, vectors = np.linalg.eigh(kernel - (kernel.trace() or 1) / n**2)
+        left = alphas[:, None] / (values[1:] + alphas[:, None])  # what the fit leaves unexplained
+        vectors = vectors[:, 1:]
+        misses = (left * (y @ vectors)) @ vectors.T / (left @ np.square(vectors).T)
+        stable = _stable(np.array([0, values[-1]]), alphas)
+        return data[:, -1] - misses, np.broadcast_to(stable[:, None], misses.shape)
+    values, vectors = np.linalg.eigh(x.T @ x)
+    inverse = 1 / (values + alphas[:, None])
+    coefficients = inverse * (y @ x @ vectors)
+    predicted, trusted = np.empty((len(alphas), n)), np.empty((len(alphas), n), dtype=bool)
+    # Rounding in the eigenvalues is magnified once more by 1 / (1 - leverage).
+    least = np.maximum(inverse[:, :1] / inverse[:, -1:] / WORST_CONDITION, 1 / MOST_MAGNIFICATION)
+    least[~_stable(values, alphas)] = np.inf
+    for block in limits.blocks(n, len(alphas), least=256):
+        rotated = vectors.T @ x[block].T
+        misses = coefficients @ rotated
+        misses -= y[block]
+        room = inverse @ np.square(rotated, out=rotated)
+        np.subtract(1 - 1 / n, room, out=room)
+        np.greater(room, least, out=trusted[:, block])
+        np.add(data[block, -1].copy(), np.divide(misses, room, out=room), out=predicted[:, block])
+    return predicted, trusted
+
+
+def lasso(fold: Fold, alphas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The coefficients are straight lines between the knots that least angle regression finds."""
+    knots, path = _lasso_path(fold, alphas.min())
+    place = np.interp(-alphas, -knots, np.arange(len(knots)))
+    before, share = place.astype(int), place[:, None] % 1
+    coefficients = (1 - share) * path[before] + share * path[np.ceil(place).astype(int)]
+    residual = np.column_stack([-coefficients, np.ones(len(alphas))])
+    pull = residual @ fold.gram if fold.rows is None else residual @ fold.rows.T @ fold.rows
+    # At the minimum, the residuals pull on each column in use exactly as hard as the penalty does.
+    # If they pull as hard on an unused one, there may be many minima, and the solver's way decides.
+    pull = pull[:, :-1] / (fold.count * alphas[:, None])
+    in_use = np.abs(pull - np.sign(coefficients)) < SLACK
+    right = np.where(coefficients == 0, np.abs(pull) < 1 - SLACK, in_use)
+    return fold.predict(coefficients), right.all(axis=1)
+
+
+def _lasso_path(fold: Fold, least: float) -> tuple[np.ndarray, np.ndarray]:
+    """The penalties at which a column enters or leaves, and the coefficients there."""
+    from sklearn.linear_model import lars_path, lars_path_gram
+
+    # Its tolerances are absolute, so the response is put in units of the least penalty.
+    options = {
+        "method": "lasso",
+        "alpha_min": 0.99,
+        "max_iter": 10 * min(fold.count, len(fold.means)),
+    }
+    with warnings.catch_warnings(action="ignore"):  # The answer is checked.
+        if fold.gram is not None:
+            moments, gram = fold.gram[-1, :-1] / least, fold.gram[:-1, :-1]
+            knots, _, path = lars_path_gram(moments, gram, n_samples=fold.count, **options)
+        else:
+            assert fold.rows is not None
+            knots, _, path = lars_path(fold.rows[:, :-1], fold.rows[:, -1] / least, **options)
+    path[np.abs(path) < 1e-13 * np.abs(path).max(axis=1, keepdims=True)] = 0  # where one leaves
+    return knots * least, path.T * least
+
+
+METHODS = {"Ridge": ridge, "Lasso": lasso}

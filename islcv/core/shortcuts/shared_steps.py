@@ -1,0 +1,136 @@
+"""Run pipelines step by step, so that the steps that they share are fitted once on each split."""
+
+import copy
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from islcv import parallel
+from islcv.core.models.base import Output, Said
+from islcv.core.models.estimators import Estimator, EstimatorFit
+from islcv.core.models.full_rank import require_least_squares
+from islcv.core.models.settings import ATOMS, same, varied
+from islcv.core.shortcuts import neighbours, penalties
+from islcv.core.shortcuts.paths import KINDS, Path
+from islcv.core.splits import Splits
+
+
+@dataclass
+class Branch:
+    """A step, and all that follows it: paths that end here, and further steps."""
+
+    step: Any = None
+    paths: list[Path] = field(default_factory=list)
+    branches: dict[Any, list["Branch"]] = field(default_factory=dict)
+
+    def then(self, step: Any) -> "Branch":
+        """The branch for a next step, which is new unless an equal step is there already."""
+        looks = tuple(v for v in getattr(step, "__dict__", {}).values() if type(v) in ATOMS)
+        alike = self.branches.setdefault(repr(looks), [])
+        for branch in alike:
+            if same(branch.step, step):
+                return branch
+        alike.append(Branch(step))
+        return alike[-1]
+
+
+def held_out(
+    paths: Sequence[Path],
+    problems: Mapping[int, Estimator],
+    splits: Splits,
+    outputs: Sequence[Output],
+    n_jobs: int | None,
+) -> Iterator[tuple[int, Said]]:
+    """Yield each model's position, and what it says of every held-out row."""
+    for takes_arrays in {path.problem.name_blind for path in paths}:
+        root, members = Branch(), dict[int, Estimator]()
+        for path in (path for path in paths if path.problem.name_blind == takes_arrays):
+            branch = root
+            for step in path.steps[:-1]:
+                branch = branch.then(step)
+            branch.paths.append(path)
+            members |= {position: problems[position] for position in path.positions}
+        shape, count = paths[0].problem.response.shape, len(splits.held_out)
+        said = {p: {output: np.empty(shape(count, output)) for output in outputs} for p in members}
+        tasks = ((root, members, train, test, outputs) for train, test in splits)
+        for split, found in enumerate(parallel.run(_one_split, tasks, len(splits), n_jobs=n_jobs)):
+            for position, part in found.items():
+                for output in outputs:
+                    said[position][output][splits.span(split)] = part[output]
+        yield from said.items()
+
+
+def _one_split(
+    root: Branch,
+    members: Mapping[int, Estimator],
+    train: np.ndarray,
+    test: np.ndarray,
+    outputs: Sequence[Output],
+) -> dict[int, Said]:
+    first, found = next(iter(members.values())), dict[int, Said]()
+    x, y = first.training_set(train)
+    try:
+        for path, *rows in _walk(root, x, y, first.predictors(first.table, test)):
+            found |= _along(path, train, *rows, outputs=outputs)
+            for position, value in zip(path.positions, path.values, strict=True):
+                if position not in found:
+                    found[position] = _last_step(path, value, y, *rows, outputs=outputs)
+    except Exception:  # Whatever a step raised, a refit raises it too, and explains it.
+        pass
+    left = (position for position in members if position not in found)
+    return found | {p: members[p].fit(train).say(first.table, test, outputs) for p in left}
+
+
+def _walk(branch: Branch, x: Any, y: Any, test: Any) -> Iterator[tuple[Path, Any, Any]]:
+    """Yield each path, with the training and held-out rows as its last step would get them."""
+    from sklearn.base import clone
+
+    for path in branch.paths:
+        yield path, x, test
+    for alike in branch.branches.values():
+        for following in alike:
+            step, (own_x, own_y) = clone(following.step), _copies(x, y)
+            if hasattr(step, "fit_transform"):
+                own_x = step.fit_transform(own_x, own_y)
+            else:
+                own_x = step.fit(own_x, own_y).transform(own_x)
+            yield from _walk(following, own_x, y, step.transform(*_copies(test)))
+
+
+def _along(
+    path: Path, train: np.ndarray, x: Any, test: Any, outputs: Sequence[Output]
+) -> dict[int, Said]:
+    """What a shortcut can vouch for, of all the models on a path."""
+    if len(path.values) == 1 or hasattr(x, "nnz") or np.asarray(x).dtype != float:
+        return {}
+    x, test, values = np.asarray(x), np.asarray(test), np.array(path.values)
+    response = path.problem.response.take(train)
+    if path.kind not in penalties.METHODS:
+        said = neighbours.every_k(varied(path.steps[-1], {}), values, x, response, test, outputs)
+        return {path.positions[place]: found for place, found in said}
+    rows = penalties.side_by_side(x, response.values), penalties.side_by_side(test, 0)
+    if len(values) < penalties.FEWEST or rows[0] is None or rows[1] is None:
+        return {}
+    predicted, trusted = penalties.METHODS[path.kind](penalties.Fold.of_rows(*rows), values * 1.0)
+    return {path.positions[i]: {"prediction": predicted[i]} for i in np.flatnonzero(trusted)}
+
+
+def _last_step(
+    path: Path, value: Any, y: Any, x: Any, test: Any, outputs: Sequence[Output]
+) -> Said:
+    from sklearn.base import clone
+
+    step = clone(path.steps[-1])
+    if path.kind:
+        setattr(step, KINDS[path.kind].setting, value)
+    step.fit(*_copies(x, y))
+    require_least_squares(step, lambda: x, np.asarray(y))
+    fit = EstimatorFit(path.problem, step)
+    return {output: fit.read(*_copies(test), output) for output in outputs}
+
+
+def _copies(*inputs: Any) -> list[Any]:
+    """A step may overwrite what it is given, and others are still to see it."""
+    return [copy.deepcopy(given) for given in inputs]
