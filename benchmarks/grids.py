@@ -158,7 +158,7 @@ def losses() -> Iterator[Race]:
 
 def _three_losses(data: pd.DataFrame) -> Race:
     model, (x, y) = LogisticRegression(max_iter=1000), arrays(data)
-    ours = {"target": "y", "loss": ["error_rate", "log_loss", "1-auc"]}
+    ours: dict[str, Any] = {"target": "y", "loss": ["error_rate", "log_loss", "1-auc"]}
     splits, scoring = (
         list(sk.StratifiedKFold(10).split(x, y)),
         ["accuracy", "neg_log_loss", "roc_auc"],

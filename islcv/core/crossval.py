@@ -17,7 +17,6 @@ from islcv.core.splits import kfold
 from islcv.core.tables.table import Rows
 
 TEN_FOLDS = kfold()
-MOST_ROWS_FITTED = 10**10  # by one model over all its splits: leave-one-out on 100,000 rows
 
 
 def cross_validate(
@@ -90,7 +89,7 @@ def held_out(
     if known.all():
         return said
 
-    _require_time(int((~known.all(axis=0)).sum(axis=1).max()), splits.n)
+    _require_time(int((~known).sum(axis=1).max()), splits.n)
     said = [{o: found.get(o, np.empty(shapes[o])) for o in outputs} for found in said]
     pending = np.argwhere(~known)
     tasks = ((problems[model], *splits[split], outputs) for model, split in pending)
@@ -102,7 +101,7 @@ def held_out(
 
 
 def _require_time(fits: int, n: int) -> None:
-    if fits * n > MOST_ROWS_FITTED:
+    if fits * n > limits.MOST_ROWS_FITTED:
         raise ValueError(
             f"No shortcut applies, so one model would be fitted {fits:,} times to about {n:,} "
             "rows. Use fewer splits: with so many rows, kfold(10) is as good."

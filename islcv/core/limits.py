@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 MOST_NUMBERS = 250_000_000  # in one array: 2 GB
 MOST_COLUMNS = 5_000  # in one formula's design
+MOST_ROWS_FITTED = 10**10  # by one model over all its splits: leave-one-out on 100,000 rows
 BLOCK = 65_536  # numbers in a piece of work: it stays in the processor's cache
 
 

@@ -31,7 +31,8 @@ class Loss:
     def by_part(self, actual: np.ndarray, predicted: np.ndarray, bounds: np.ndarray) -> np.ndarray:
         """The loss of each stretch of rows between consecutive ``bounds``."""
         if self.per_row:
-            means = np.add.reduceat(self.per_row(actual, predicted), bounds[:-1]) / np.diff(bounds)
+            starts = bounds[:-1]
+            means = np.add.reduceat(self.per_row(actual, predicted), starts) / (bounds[1:] - starts)
             return np.sqrt(means) if self.root else means
         assert self.whole
         parts = map(slice, bounds[:-1], bounds[1:])

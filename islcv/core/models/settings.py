@@ -22,7 +22,7 @@ def varied(model: Any, changes: Mapping[str, Any]) -> Any:
         owner = other
         for part in path:
             owner = _parts(owner).get(part)
-        if type(value) not in ATOMS or not _is_plain(type(owner)) or name not in vars(owner):
+        if type(value) not in ATOMS or not _is_plain(owner.__class__) or name not in vars(owner):
             return other.set_params(**{key: _copy(value) for key, value in changes.items()})
         setattr(owner, name, value)
     return other
@@ -30,7 +30,7 @@ def varied(model: Any, changes: Mapping[str, Any]) -> Any:
 
 def differences(model: Any, other: Any, prefix: str = "") -> dict[str, Any] | None:
     """The simple values that ``other`` sets otherwise. None if it may differ in any other way."""
-    if type(model) is not type(other) or not _is_plain(type(model)):
+    if type(model) is not type(other) or not _is_plain(model.__class__):
         return None
     before, after = _parts(model), _parts(other)
     if list(before) != list(after):
@@ -61,13 +61,13 @@ def same(value: Any, other: Any) -> bool:
         return np.array_equal(value, other)
     if type(value) in ATOMS:
         return value == other or (value != value and other != other)  # An imputer looks for NaN.
-    is_known = type(value).__module__.startswith("sklearn.") or _is_plain(type(value))
+    is_known = type(value).__module__.startswith("sklearn.") or _is_plain(value.__class__)
     return is_known and hasattr(value, "__dict__") and same(vars(value), vars(other))
 
 
 def _parts(model: Any) -> dict[str, Any]:
     """A model's attributes, with a pipeline's steps under their own names."""
-    if not _is_plain(type(model)):
+    if not _is_plain(model.__class__):
         return {}
     parts = vars(model)
     if "steps" in parts and type(model).__name__ == "Pipeline":
@@ -76,7 +76,7 @@ def _parts(model: Any) -> dict[str, Any]:
 
 
 def _copy(value: Any) -> Any:
-    kind = type(value)
+    kind: Any = type(value)
     if kind in ATOMS:
         return value
     if kind in {list, tuple}:

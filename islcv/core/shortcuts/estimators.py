@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from islcv import parallel
+from islcv.core import limits
 from islcv.core.models.base import Output, Said
 from islcv.core.models.estimators import Estimator
 from islcv.core.models.settings import same
@@ -17,20 +18,25 @@ def held_out(
     problems: Mapping[int, Estimator], splits: Splits, outputs: Sequence[Output], n_jobs: int | None
 ) -> Iterator[tuple[int, Said, np.ndarray]]:
     """Yield a model's position, what it says of the held-out rows, and which splits to trust."""
-    from joblib import effective_n_jobs
-
     stepwise = []
     for path in paths(problems):
         if found := _penalised(path, splits):
             for position, predicted, trusted in zip(path.positions, *found, strict=True):
                 yield position, {"prediction": predicted}, trusted
-        # Sharing steps makes one task of each split, and would leave any more processes idle.
-        elif len(path.positions) > 1 or (
-            len(path.steps) > 1 and effective_n_jobs(n_jobs) <= len(splits)
-        ):
+        elif _gains_by_steps(path, splits, n_jobs):
             stepwise.append(path)
     for position, said in shared_steps.held_out(stepwise, problems, splits, outputs, n_jobs):
         yield position, said, np.ones(len(splits), dtype=bool)
+
+
+def _gains_by_steps(path: Path, splits: Splits, n_jobs: int | None) -> bool:
+    from joblib import effective_n_jobs
+
+    if path.problem.splitters or len(splits) * splits.n > limits.MOST_ROWS_FITTED:
+        return False  # Only a refit draws a model's own splits, or refuses endless work.
+    # Sharing steps makes one task of each split, and would leave any more processes idle.
+    keeps_busy = effective_n_jobs(n_jobs) <= len(splits)
+    return len(path.positions) > 1 or (len(path.steps) > 1 and keeps_busy)
 
 
 def _penalised(path: Path, splits: Splits) -> tuple[np.ndarray, np.ndarray] | None:

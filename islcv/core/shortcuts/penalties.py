@@ -3,12 +3,12 @@
 Each method returns predictions, one row a penalty, and which of them to trust.
 """
 
-import warnings
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from islcv import parallel
 from islcv.core import limits
 from islcv.core.shortcuts.least_squares import MOST_MAGNIFICATION
 from islcv.core.splits import Splits
@@ -24,11 +24,11 @@ class Fold(NamedTuple):
     With more columns than rows it keeps the training ``rows``, and otherwise their ``gram`` matrix.
     """
 
-    count: int
+    n: int  # training rows
     means: np.ndarray
     test: np.ndarray
-    gram: np.ndarray | None = None
-    rows: np.ndarray | None = None
+    gram: Any = None
+    rows: Any = None
 
     @classmethod
     def of_rows(cls, train: np.ndarray, test: np.ndarray) -> "Fold":
@@ -43,19 +43,17 @@ class Fold(NamedTuple):
     def standardised(self) -> "Fold":
         """The same behind a StandardScaler, which leaves a constant column alone."""
         squares = (
-            np.einsum("ij,ij->j", *[self.rows] * 2) if self.gram is None else self.gram.diagonal()
+            self.gram.diagonal() if self.gram is not None else np.square(self.rows).sum(axis=0)
         )
-        sd = np.sqrt(squares / self.count)
-        sd[sd <= self.count * np.finfo(float).eps * np.abs(self.means)] = sd[-1] = 1
+        sd = np.sqrt(squares / self.n)
+        sd[sd <= self.n * np.finfo(float).eps * np.abs(self.means)] = sd[-1] = 1
         if self.gram is None:
             return self._replace(test=self.test / sd, rows=self.rows / sd)
         return self._replace(test=self.test / sd, gram=self.gram / sd / sd[:, None])
 
     def predict(self, coefficients: np.ndarray) -> np.ndarray:
         """The held-out predictions, for coefficients with one row a penalty."""
-        return np.column_stack([coefficients, np.ones(len(coefficients))]) @ np.vstack(
-            [self.test[:, :-1].T, np.full(len(self.test), self.means[-1])]
-        )
+        return coefficients @ self.test[:, :-1].T + self.means[-1]
 
 
 def side_by_side(x: np.ndarray, y: np.ndarray | float) -> np.ndarray | None:
@@ -91,7 +89,6 @@ def ridge(fold: Fold, alphas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         values, vectors = np.linalg.eigh(fold.gram[:-1, :-1])
         along = fold.gram[-1, :-1] @ vectors
         return fold.predict(along / (values + alphas[:, None]) @ vectors.T), _stable(values, alphas)
-    assert fold.rows is not None
     x, y = fold.rows[:, :-1], fold.rows[:, -1]
     values, vectors = np.linalg.eigh(x @ x.T)
     similar = fold.test[:, :-1] @ x.T @ vectors
@@ -145,7 +142,7 @@ def lasso(fold: Fold, alphas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     pull = residual @ fold.gram if fold.rows is None else residual @ fold.rows.T @ fold.rows
     # At the minimum, the residuals pull on each column in use exactly as hard as the penalty does.
     # If they pull as hard on an unused one, there may be many minima, and the solver's way decides.
-    pull = pull[:, :-1] / (fold.count * alphas[:, None])
+    pull = pull[:, :-1] / (fold.n * alphas[:, None])
     in_use = np.abs(pull - np.sign(coefficients)) < SLACK
     right = np.where(coefficients == 0, np.abs(pull) < 1 - SLACK, in_use)
     return fold.predict(coefficients), right.all(axis=1)
@@ -159,14 +156,13 @@ def _lasso_path(fold: Fold, least: float) -> tuple[np.ndarray, np.ndarray]:
     options = {
         "method": "lasso",
         "alpha_min": 0.99,
-        "max_iter": 10 * min(fold.count, len(fold.means)),
+        "max_iter": 10 * min(fold.n, len(fold.means)),
     }
-    with warnings.catch_warnings(action="ignore"):  # The answer is checked.
+    with parallel.recording():  # Its warnings do not matter, as the answer is checked.
         if fold.gram is not None:
             moments, gram = fold.gram[-1, :-1] / least, fold.gram[:-1, :-1]
-            knots, _, path = lars_path_gram(moments, gram, n_samples=fold.count, **options)
+            knots, _, path = lars_path_gram(moments, gram, n_samples=fold.n, **options)
         else:
-            assert fold.rows is not None
             knots, _, path = lars_path(fold.rows[:, :-1], fold.rows[:, -1] / least, **options)
     path[np.abs(path) < 1e-13 * np.abs(path).max(axis=1, keepdims=True)] = 0  # where one leaves
     return knots * least, path.T * least

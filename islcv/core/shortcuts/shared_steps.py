@@ -1,4 +1,7 @@
-"""Run pipelines step by step, so that the steps that they share are fitted once on each split."""
+"""Run pipelines step by step, so that the steps that they share are fitted once on each split.
+
+A step may overwrite what it is given, while others are still to see it. So each is given copies.
+"""
 
 import copy
 from collections.abc import Iterator, Mapping, Sequence
@@ -44,9 +47,12 @@ def held_out(
     n_jobs: int | None,
 ) -> Iterator[tuple[int, Said]]:
     """Yield each model's position, and what it says of every held-out row."""
-    for takes_arrays in {path.problem.name_blind for path in paths}:
+    by_input: dict[Any, list[Path]] = {}
+    for path in paths:
+        by_input.setdefault((path.problem.name_blind, *path.problem.columns), []).append(path)
+    for alike in by_input.values():
         root, members = Branch(), dict[int, Estimator]()
-        for path in (path for path in paths if path.problem.name_blind == takes_arrays):
+        for path in alike:
             branch = root
             for step in path.steps[:-1]:
                 branch = branch.then(step)
@@ -72,11 +78,11 @@ def _one_split(
     first, found = next(iter(members.values())), dict[int, Said]()
     x, y = first.training_set(train)
     try:
-        for path, *rows in _walk(root, x, y, first.predictors(first.table, test)):
-            found |= _along(path, train, *rows, outputs=outputs)
+        for path, own_x, own_test in _walk(root, x, y, first.predictors(first.table, test)):
+            found |= _along(path, train, own_x, own_test, outputs)
             for position, value in zip(path.positions, path.values, strict=True):
                 if position not in found:
-                    found[position] = _last_step(path, value, y, *rows, outputs=outputs)
+                    found[position] = _last_step(path, value, y, own_x, own_test, outputs)
     except Exception:  # Whatever a step raised, a refit raises it too, and explains it.
         pass
     left = (position for position in members if position not in found)
@@ -91,12 +97,12 @@ def _walk(branch: Branch, x: Any, y: Any, test: Any) -> Iterator[tuple[Path, Any
         yield path, x, test
     for alike in branch.branches.values():
         for following in alike:
-            step, (own_x, own_y) = clone(following.step), _copies(x, y)
+            step, own_x, own_y = clone(following.step), copy.deepcopy(x), copy.deepcopy(y)
             if hasattr(step, "fit_transform"):
                 own_x = step.fit_transform(own_x, own_y)
             else:
                 own_x = step.fit(own_x, own_y).transform(own_x)
-            yield from _walk(following, own_x, y, step.transform(*_copies(test)))
+            yield from _walk(following, own_x, y, step.transform(copy.deepcopy(test)))
 
 
 def _along(
@@ -110,10 +116,11 @@ def _along(
     if path.kind not in penalties.METHODS:
         said = neighbours.every_k(varied(path.steps[-1], {}), values, x, response, test, outputs)
         return {path.positions[place]: found for place, found in said}
-    rows = penalties.side_by_side(x, response.values), penalties.side_by_side(test, 0)
-    if len(values) < penalties.FEWEST or rows[0] is None or rows[1] is None:
+    rows, held = penalties.side_by_side(x, response.values), penalties.side_by_side(test, 0)
+    if len(values) < penalties.FEWEST or rows is None or held is None:
         return {}
-    predicted, trusted = penalties.METHODS[path.kind](penalties.Fold.of_rows(*rows), values * 1.0)
+    fold = penalties.Fold.of_rows(rows, held)
+    predicted, trusted = penalties.METHODS[path.kind](fold, values * 1.0)
     return {path.positions[i]: {"prediction": predicted[i]} for i in np.flatnonzero(trusted)}
 
 
@@ -125,12 +132,7 @@ def _last_step(
     step = clone(path.steps[-1])
     if path.kind:
         setattr(step, KINDS[path.kind].setting, value)
-    step.fit(*_copies(x, y))
+    step.fit(copy.deepcopy(x), copy.deepcopy(y))
     require_least_squares(step, lambda: x, np.asarray(y))
     fit = EstimatorFit(path.problem, step)
-    return {output: fit.read(*_copies(test), output) for output in outputs}
-
-
-def _copies(*inputs: Any) -> list[Any]:
-    """A step may overwrite what it is given, and others are still to see it."""
-    return [copy.deepcopy(given) for given in inputs]
+    return {output: fit.read(copy.deepcopy(test), output) for output in outputs}
