@@ -1,4 +1,4 @@
-"""Lesson 07's exercises: missed cases, the baseline, a pipeline, and an AUC made of labels."""
+"""Lesson 07's exercises: the baseline, precision at a given recall, and an AUC made of labels."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,11 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
 
-import islcv
 from islcv.exercises import exercise
 
 
@@ -23,58 +19,23 @@ def _customers(n: int, seed: int) -> pd.DataFrame:
     return pd.DataFrame({"balance": balance, "income": income, "default": default})
 
 
-# A tweak
-
-
-def _forecasts() -> Iterator[tuple[Any, ...]]:
-    for seed, threshold in enumerate([0.5, 0.2, 0.35]):
-        rng = np.random.default_rng(seed)
-        chance = rng.beta(1, 3, 300)
-        yield rng.random(300) < chance, chance, threshold
-
-
-@exercise(_forecasts, hint="`flagged[defaulted]` keeps only the customers who defaulted.")
-def share_missed(defaulted: np.ndarray, chance: np.ndarray, threshold: float) -> float:
-    flagged = chance > threshold
-    return 1 - np.mean(flagged[defaulted])
-
-
-share_missed.starter(lambda defaulted, chance, cut: np.mean((chance > cut) != defaulted))
-share_missed.mistake(
-    "That is the share of the defaulters who are caught. Return the share who are missed.",
-    lambda defaulted, chance, cut: np.mean(chance[defaulted] > cut),
-)
-share_missed.mistake(
-    "That is the number of missed defaulters. Divide it by the number of defaulters.",
-    lambda defaulted, chance, cut: np.sum(defaulted & (chance <= cut)),
-)
-share_missed.mistake(
-    "You divided the missed defaulters by all the customers. Divide by the defaulters alone.",
-    lambda defaulted, chance, cut: np.mean(defaulted & (chance <= cut)),
-)
-share_missed.mistake(
-    "That is the share of unflagged customers who default. Start from the defaulters instead.",
-    lambda defaulted, chance, cut: np.mean(defaulted[chance <= cut]),
-)
-
-
 # Functions to write
 
 
 def _labels() -> Iterator[tuple[Any, ...]]:
     # In the last case the two sides have different majorities.
-    for train, test in [("aabac", "abcab"), ("bbabbcb", "bbba"), ("ccacb", "aabaca")]:
+    for train, test in [("aabac", "abcab"), ("abbbbcb", "bbba"), ("ccacb", "aabaca")]:
         yield pd.Series(list(train)), pd.Series(list(test))
 
 
-@exercise(_labels, hint="`train.value_counts().idxmax()` is the commonest training label.")
+@exercise(_labels, hint="`train.value_counts().idxmax()` is the most common training label.")
 def baseline_error(train: pd.Series, test: pd.Series) -> float:
     commonest = train.value_counts().idxmax()
     return np.mean(test != commonest)
 
 
 baseline_error.mistake(
-    "You found the commonest class in `test`. Even a baseline may learn only from `train`.",
+    "You found the most common class in `test`. Even a baseline may learn only from `train`.",
     lambda train, test: np.mean(test != test.mode()[0]),
 )
 baseline_error.mistake(
@@ -87,55 +48,45 @@ baseline_error.mistake(
 )
 
 
-def _tables() -> Iterator[tuple[Any, ...]]:
-    # The folds are of equal size, so that pooling and averaging them are both right.
-    yield _customers(120, seed=1), "default"
-    # One huge income makes it matter which rows the scaler learns from.
-    late = _customers(145, seed=2).rename(columns={"default": "late"})
-    late.loc[0, "income"] = 1e6
-    yield late, "late"
-
-
-def _cv_error(model: Any, data: pd.DataFrame, target: str, stratify: str | None) -> float:
-    folds = islcv.kfold(5, seed=0, stratify=stratify)
-    return islcv.cross_validate(model, data, folds, target=target).error.item()
-
-
-def _scaled_svm() -> Any:
-    return make_pipeline(StandardScaler(), SVC())
-
-
-def _scaled_first(data: pd.DataFrame, target: str) -> pd.DataFrame:
-    scaled = StandardScaler().fit_transform(data.drop(columns=target))
-    return pd.DataFrame(scaled).join(data[target])
+def _forecasts() -> Iterator[tuple[Any, ...]]:
+    for seed, (positives, recall) in enumerate([(40, 0.75), (23, 0.9), (31, 0.6), (12, 1.0)]):
+        rng = np.random.default_rng(seed)
+        defaulted = rng.permutation(200) < positives
+        yield defaulted, 1 / (1 + np.exp(rng.normal(2 - 1.5 * defaulted))), recall
 
 
 @exercise(
-    _tables,
-    hint="Build the model with `make_pipeline`, and the folds with `islcv.kfold`. The name in "
-    "`target` is needed twice: for `stratify=` and for `target=`.",
+    _forecasts,
+    hint="`np.argsort(-probability)` gives the positions in order of risk. In that order, "
+    "`np.cumsum` counts the defaulters reached after each call.",
 )
-def svm_error(data: pd.DataFrame, target: str) -> float:
-    model = make_pipeline(StandardScaler(), SVC())
-    folds = islcv.kfold(5, seed=0, stratify=target)
-    return islcv.cross_validate(model, data, folds, target=target).error.item()
+def precision_at(defaulted: np.ndarray, probability: np.ndarray, recall: float) -> float:
+    reached = np.cumsum(defaulted[np.argsort(-probability)])
+    last = np.argmax(reached >= recall * defaulted.sum())  # the position of the first True
+    return reached[last] / (last + 1)
 
 
-svm_error.mistake(
-    "That SVM sees the raw columns, and the largest drowns the rest. Put a scaler before it.",
-    lambda data, target: _cv_error(SVC(), data, target, stratify=target),
+def _calls(defaulted: np.ndarray, probability: np.ndarray, recall: float) -> tuple[int, int]:
+    """How many defaulters are reached, and in how many calls."""
+    needed = int(np.ceil(recall * defaulted.sum()))
+    return needed, np.flatnonzero(defaulted[np.argsort(-probability)])[needed - 1] + 1
+
+
+precision_at.mistake(
+    "You called the safest customers first. Start with the highest probability.",
+    lambda defaulted, probability, recall: np.divide(*_calls(defaulted, -probability, recall)),
 )
-svm_error.mistake(
-    "You scaled the whole table, held-out rows and all. Put the scaler in a pipeline instead.",
-    lambda data, target: _cv_error(SVC(), _scaled_first(data, target), target, stratify=target),
+precision_at.mistake(
+    "You counted one call too few. Positions start at 0.",
+    lambda *case: _calls(*case)[0] / (_calls(*case)[1] - 1),
 )
-svm_error.mistake(
-    "The model is right, but the folds are not stratified. Add `stratify=target`.",
-    lambda data, target: _cv_error(_scaled_svm(), data, target, stratify=None),
+precision_at.mistake(
+    "You used `recall` as a threshold. It is the share of the defaulters that must be reached.",
+    lambda defaulted, probability, recall: pd.Series(defaulted[probability > recall]).mean(),
 )
-svm_error.mistake(
-    "That is the accuracy. The error rate is 1 minus that.",
-    lambda data, target: 1 - _cv_error(_scaled_svm(), data, target, stratify=target),
+precision_at.mistake(
+    "That is the recall reached. Divide by the number of calls, not by the number of defaulters.",
+    lambda defaulted, *rest: _calls(defaulted, *rest)[0] / defaulted.sum(),
 )
 
 

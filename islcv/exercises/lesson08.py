@@ -1,10 +1,13 @@
 """Lesson 08's exercises: the refit, the one-standard-error rule, and a loop that is not nested."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import GridSearchCV
 
 import islcv
 from islcv.exercises import exercise
@@ -68,52 +71,63 @@ final_error.mistake(
 # A function to write
 
 
-def _curves() -> Iterator[tuple[Any, ...]]:
-    curves = [
-        ([9.0, 6.1, 5.6, 5.2, 5.0, 5.3], [3.5, 1.3, 0.3, 0.4, 0.7, 0.9]),
-        ([4.0, 2.9, 2.5, 2.7, 2.4, 3.3], [0.2, 0.1, 0.05, 0.3, 0.2, 0.6]),
-        ([1.5, 1.0, 1.05, 1.4, 1.8, 2.0], [0.1, 0.1, 0.1, 0.2, 0.3, 0.4]),
-    ]
-    for labels, curve in zip(
-        [[50, 20, 10, 5, 2, 1], range(2, 8), range(1, 7)], curves, strict=True
-    ):
-        yield tuple(pd.Series(values, list(labels)) for values in curve)
+@cache
+def _search(seed: int) -> GridSearchCV:
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(60, 15))
+    y = x.sum(axis=1) + rng.normal(0, 3, 60)
+    alphas = rng.permutation([0.1, 1, 4, 10, 20, 40, 80, 200, 1000]).tolist()
+    return GridSearchCV(Ridge(), {"alpha": alphas}, scoring="neg_mean_squared_error").fit(x, y)
+
+
+def _searches() -> Iterator[tuple[Any, ...]]:
+    # With these seeds, the choice is the same whether the SD divides by K or by K - 1.
+    for seed in (1, 14, 20):
+        yield (_search(seed),)
 
 
 @exercise(
-    _curves,
-    hint="`error.idxmin()` is the winner's label. Add its SE to its error to get a limit, keep "
-    "the errors that are under it, and take the first label from their `.index`.",
+    _searches,
+    hint="Change the scores' sign to get errors, and divide the SDs by the square root of the "
+    "number of folds. Which is the simplest model within the winner's SE of the lowest error?",
 )
-def one_se(error: pd.Series, se: pd.Series) -> Any:
-    best = error.idxmin()
-    good_enough = error[error <= error[best] + se[best]]
-    return good_enough.index[0]
+def simplest_alpha(search: GridSearchCV) -> float:
+    results = pd.DataFrame(search.cv_results_)
+    error = -results.mean_test_score
+    se = results.std_test_score / np.sqrt(search.n_splits_)
+    limit = error.min() + se[error.idxmin()]
+    return results.param_alpha[error <= limit].max()
 
 
-one_se.mistake(
-    "That is the candidate with the lowest error. Is there a simpler one within one SE of it?",
-    lambda error, se: error.idxmin(),
+def _within(search: GridSearchCV, sds: float, whose: Any = None) -> np.ndarray:
+    """The penalties whose error is within this many SDs of the lowest, in the grid's order."""
+    results = search.cv_results_
+    sd = results["std_test_score"][whose or search.best_index_]
+    return np.array(results["param_alpha"])[
+        results["mean_test_score"] >= search.best_score_ - sds * sd
+    ]
+
+
+_ONE_SE = 1 / np.sqrt(5)
+simplest_alpha.mistake(
+    "That penalty has the lowest error. Is there a simpler model within one SE of it?",
+    lambda search: search.best_params_["alpha"],
 )
-one_se.mistake(
+simplest_alpha.mistake(
+    "`std_test_score` is an SD. Divide it by the square root of the number of folds to get an SE.",
+    lambda search: _within(search, 1).max(),
+)
+simplest_alpha.mistake(
+    "The smallest penalty gives the most flexible model. The simplest has the largest.",
+    lambda search: _within(search, _ONE_SE).min(),
+)
+simplest_alpha.mistake(
+    "You took the first in the grid, but the grid is in no order. Take the largest penalty.",
+    lambda search: _within(search, _ONE_SE)[0],
+)
+simplest_alpha.mistake(
     "You gave each candidate its own SE, which rewards the noisy ones. Use the winner's for all.",
-    lambda error, se: error.index[error <= error.min() + se][0],
-)
-one_se.mistake(
-    "That is the last candidate within one SE, so the most flexible. The simplest comes first.",
-    lambda error, se: error.index[error <= error.min() + se[error.idxmin()]][-1],
-)
-one_se.mistake(
-    "You took the smallest label, but for k and α a larger one is simpler. Take the first.",
-    lambda error, se: error.index[error <= error.min() + se[error.idxmin()]].min(),
-)
-one_se.mistake(
-    "That is the right candidate's error. Return its label, which is in the `.index`.",
-    lambda error, se: error[error <= error.min() + se[error.idxmin()]].iloc[0],
-)
-one_se.mistake(
-    "That is the right candidate's position. Return its label.",
-    lambda error, se: np.argmax(error <= error.min() + se[error.idxmin()]),
+    lambda search: _within(search, _ONE_SE, whose=slice(None)).max(),
 )
 
 

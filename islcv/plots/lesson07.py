@@ -1,6 +1,6 @@
 """Lesson 07's own figures."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -29,27 +29,27 @@ def two_losses() -> None:
     chance = np.linspace(0.005, 1, 400)
     ax.stairs([1, 0], [0, 0.5, 1], baseline=None, color=plots.SERIES[0], linewidth=2.5)
     ax.plot(chance, -np.log(chance), color=plots.SERIES[1])
-    ax.text(0.08, 3, "log loss: a confident mistake costs dearly", color=plots.SERIES[1])
+    ax.text(0.08, 3, "log loss: a confident mistake costs a lot", color=plots.SERIES[1])
     ax.text(0.02, 0.5, "error rate: 1 or 0", color=plots.SERIES[0])
-    ax.set(xlabel="probability given to the class that came true", ylabel="loss on one row")
+    ax.set(xlabel="probability given to the actual class", ylabel="loss on one row")
     ax.set(xlim=(0, 1), ylim=(-0.1, 5))
 
 
-def roc_curves(held_out: pd.DataFrame) -> None:
-    """One panel for each model's ROC curve, from predictions of the probability of "Yes"."""
-    from sklearn.metrics import auc, roc_curve
-
-    models = held_out.groupby("model", sort=False)
-    _, axes = plt.subplots(1, models.ngroups, sharey=True)
-    for ax, (name, rows) in zip(axes, models, strict=True):
-        flagged, caught, _ = roc_curve(rows.actual == "Yes", rows.predicted)
-        ax.fill_between(flagged, caught, color=plots.VALIDATION, alpha=0.2, linewidth=0)
-        ax.plot(flagged, caught, color=plots.VALIDATION)
-        ax.text(0.95, 0.08, f"area {auc(flagged, caught):.2f}", ha="right")
-        ax.set(title=name, xlabel="payers flagged", ylabel="defaulters caught", xticks=[0, 0.5, 1])
-        ax.xaxis.set_major_formatter(PercentFormatter(1))
-        ax.yaxis.set_major_formatter(PercentFormatter(1))
-        ax.label_outer()
+def roc(curve: pd.DataFrame, thresholds: Sequence[float]) -> None:
+    """The second column against the first, with some thresholds of the falling index marked."""
+    _, ax = plt.subplots(figsize=(5.5, 3.4))
+    false_positives, recall = curve.to_numpy().T
+    ax.fill_between(false_positives, recall, color=plots.VALIDATION, alpha=0.2, linewidth=0)
+    ax.plot(false_positives, recall, color=plots.VALIDATION)
+    ax.plot([0, 1], [0, 1], ":", color=plots.MUTED)
+    ax.text(0.62, 0.5, "guessing")
+    for threshold in thresholds:
+        point = tuple(curve[curve.index <= threshold].iloc[0])
+        ax.plot(*point, "o", color=plots.TRUTH)
+        ax.annotate(f"threshold {threshold}", point, (8, -12), textcoords="offset points")
+    ax.set(xlabel=curve.columns[0], ylabel=curve.columns[1])
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
 
 
 def rare_counts(counts: pd.Series) -> None:

@@ -26,7 +26,7 @@ def knob_curves(panels: Mapping[str, pd.DataFrame]) -> None:
         plots.error_curves(errors, labels=False, ax=ax)
         ax.plot(errors.idxmin(), errors.min(), "o", color=plots.TRUTH, fillstyle="none", ms=13)
         _simple_to_flexible(ax)
-        ax.set(title=title, ylim=(-1, 20))
+        ax.set_title(title)
         ax.label_outer()
     plots.key(ax, {line.get_label(): line.get_color() for line in ax.lines[:-1]})
 
@@ -37,9 +37,11 @@ def cv_curves(panels: Mapping[str, Any]) -> None:
     for ax, (title, cv) in zip(axes, panels.items(), strict=True):
         cv.plot(ax)
         _simple_to_flexible(ax)
-        ax.set(title=title, ylim=(5, 27))
+        ax.set_title(title)
         ax.get_legend().set_loc("upper left")
         ax.label_outer()
+    low, high = ax.get_ylim()
+    ax.set_ylim(low, high + 0.2 * (high - low))  # room for the keys
 
 
 def _box(ax: Axes, y: float, left: float, width: float, color: str, text: str = "") -> None:
@@ -52,7 +54,7 @@ def three_parts(train: pd.DataFrame, validation: pd.DataFrame, test: pd.DataFram
     """The three parts of a table, and which of them each step of tuning uses."""
     a, b, c = len(train), len(validation), len(test)
     _, ax = plt.subplots(figsize=(9, 2.6))
-    _box(ax, 0, 0, a, plots.TRAINING, f"training: {a} cars\nfit every candidate")
+    _box(ax, 0, 0, a, plots.TRAINING, f"training: {a} rows\nfit every candidate")
     _box(ax, 0, a, b, plots.VALIDATION, f"validation: {b}\ncompare them")
     _box(ax, 1, 0, a + b, plots.TRAINING, "fit the winner to both parts")
     _box(ax, 2, a + b, c, plots.TEST, f"test: {c}\nscore it, once")
@@ -92,7 +94,7 @@ def candidates(errors: pd.Series, true: np.ndarray) -> None:
     ax.plot(ranks, errors.iloc[order], "o", color=plots.VALIDATION, markersize=5)
     ax.plot(ranks, true[order], "D", color=plots.TRUTH, markersize=4)
     ax.vlines(1, errors.min(), true[order[0]], color=plots.TRUTH, linestyle=":", linewidth=1.5)
-    ax.annotate("the winner", (1, true[order[0]]), (8, -4), textcoords="offset points")
+    ax.annotate("the winner", (1, errors.min()), (8, -8), textcoords="offset points")
     ax.margins(y=0.08)
     ax.set(xlabel="candidates, from the lowest CV error to the highest", ylabel="MSE")
     plots.key(ax, {"CV error": plots.VALIDATION, "true error": plots.TRUTH})

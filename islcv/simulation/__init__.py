@@ -2,8 +2,10 @@
 
 ``curves`` draws one data set. ``decomposition`` refits a model to many, to find its bias and
 variance. ``worlds`` cross-validates many, to find the bias and variance of the estimate.
+``contests`` tunes on many, to find the optimism of the winner's score.
 """
 
+from islcv.simulation.contests import Contests
 from islcv.simulation.curves import (
     NOISE,
     TRUTHS,
@@ -20,6 +22,7 @@ __all__ = [
     "TRUTHS",
     "BiasVariance",
     "CoinWorld",
+    "Contests",
     "LinearWorld",
     "World",
     "bias_variance",

@@ -11,7 +11,7 @@ from scipy.stats import hypergeom
 import islcv
 from islcv import plots
 from islcv.plots.lesson07 import RARE
-from islcv.widgets import Explorer, reshuffle, slider, switch
+from islcv.widgets import Explorer, reshuffle, steps, switch
 
 ROWS, FOLDS = 100, 5
 FOLD_SIZE = ROWS // FOLDS
@@ -45,7 +45,7 @@ class BalanceExplorer(Explorer):
 
     def __init__(self) -> None:
         super().__init__(
-            rare=slider("rare rows in 100", 2, 50, value=10),
+            rare=steps("rare rows in 100", [2, 3, 4, 5, 7, 10, 13, 20, 30, 40, 50], value=10),
             stratify=switch("stratify"),
             seed=reshuffle(),
         )
@@ -60,14 +60,14 @@ class BalanceExplorer(Explorer):
         self.left.set(xlim=(0.3, 20.7), ylim=(5.6, 0.4), xticks=[1, 5, 10, 15, 20])
         self.left.set(xlabel="rows of the fold", ylabel="fold", title="This shuffle")
         plots.key(self.left, {"rare": RARE, "common": plots.MUTED})
-        self.right.set(xlim=(-0.7, 16.7), ylim=(0, 1.02), xticks=range(0, 17, 2))
+        self.right.set(xlim=(-0.7, 20.7), ylim=(0, 1.02), xticks=range(0, 21, 5))
         self.right.set(xlabel="rare rows in one fold", ylabel="chance", title="All shuffles")
         self.right.yaxis.set_major_formatter(PercentFormatter(1))
 
     def draw(self, result: Deal) -> None:
         rare = result.rare
         self.left.plot(self.place[rare], self.fold[rare], "o", color=RARE, markersize=12)
-        self.right.vlines(COUNTS, 0, result.chances, color=plots.VALIDATION, linewidth=11)
+        self.right.vlines(COUNTS, 0, result.chances, color=plots.VALIDATION, linewidth=9)
 
     def readout(self, result: Deal) -> str:
         return (

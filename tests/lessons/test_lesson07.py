@@ -1,16 +1,20 @@
 """Lesson 07: its claims over many seeds, its widget and its exercises."""
 
+import operator
+from functools import partial
 from math import comb
+from statistics import mode
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import load_wine
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import recall_score, roc_auc_score
-from sklearn.model_selection import KFold, StratifiedKFold, cross_val_score
-from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.metrics import precision_recall_curve, roc_auc_score
+from sklearn.model_selection import KFold, LeaveOneOut, StratifiedKFold, cross_val_score
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
@@ -29,6 +33,10 @@ def origin_errors(models, loss, repeats=10):
     cars = islcv.load("Auto").drop(columns="name").astype({"origin": str})
     folds = islcv.kfold(5, seed=100, repeats=repeats, stratify="origin")
     return islcv.cross_validate(models, cars, folds, target="origin", loss=loss).repeat_errors
+
+
+def test_the_questions_quote_what_is_computed(check_quotes):
+    check_quotes("07")
 
 
 def test_income_is_accurate_and_useless_and_balance_shows_its_worth_in_the_other_losses():
@@ -56,12 +64,60 @@ def test_a_rare_class_misses_one_test_set_in_ten_unless_it_is_stratified():
     assert set(counts(repeats=100, stratify="rare")) == {2}
 
 
-def test_scaling_always_helps_the_svm_and_both_beat_the_baseline():
-    scaled = make_pipeline(StandardScaler(), SVC())
-    models = {"baseline": DummyClassifier(), "unscaled": SVC(), "scaled": scaled}
-    errors = origin_errors(models, "error_rate")
-    assert (errors.baseline - errors.unscaled > 0.03).all()
-    assert (errors.unscaled - errors.scaled > 0.03).all()
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_scaling_removes_most_of_the_svms_error_on_wine(seed):
+    x, y = load_wine(return_X_y=True)
+    folds = StratifiedKFold(5, shuffle=True, random_state=seed)
+    models = DummyClassifier(), SVC(), make_pipeline(StandardScaler(), SVC())
+    baseline, unscaled, scaled = (1 - cross_val_score(m, x, y, cv=folds).mean() for m in models)
+    assert baseline > unscaled > 5 * scaled
+
+
+def test_leaving_one_out_makes_the_majority_always_wrong_on_iris():
+    iris = islcv.load("iris")
+    loo, stratified = (
+        islcv.cross_validate(DummyClassifier(), iris, splits, target="species").error.item()
+        for splits in (islcv.loo(), islcv.kfold(5, seed=1, stratify="species"))
+    )
+    assert (loo, stratified) == pytest.approx((1, 2 / 3))
+
+
+@pytest.mark.parametrize("seed", range(1, 4))
+def test_leaving_one_out_makes_a_weighted_svm_always_right_on_noise(seed):
+    x, y = np.random.default_rng(seed).standard_normal((79, 5)), np.arange(79) < 20
+    model = SVC(C=1e-4, class_weight="balanced")
+    assert cross_val_score(model, x, y, cv=LeaveOneOut()).mean() == 1
+    folds = StratifiedKFold(5, shuffle=True, random_state=seed)
+    assert cross_val_score(model, x, y, cv=folds).mean() <= 59 / 79
+
+
+def costs(rows, probability, thresholds):
+    positive, flagged = (rows.default == "Yes").to_numpy(), probability > np.c_[thresholds]
+    return np.mean(10 * (positive & ~flagged) + (~positive & flagged), axis=1)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_threshold_chosen_outside_the_folds_looks_too_cheap_and_one_inside_does_not(seed):
+    default, model = islcv.load("Default")[["default", "balance"]], islcv.glm("default ~ balance")
+    thresholds, strata = np.arange(1, 50) / 100, islcv.kfold(5, stratify="default")
+
+    def cv_costs(rows):
+        held = islcv.cross_validate(model, rows, strata, loss="log_loss").predictions
+        return costs(rows.iloc[held.row], held.probability.to_numpy(), thresholds)
+
+    def costs_on(train, test):
+        probability = islcv.fit(model, train).probabilities(test)["Yes"].to_numpy()
+        return costs(test, probability, [thresholds[cv_costs(train).argmin()], 1 / 11])
+
+    runs = []
+    for others, small in islcv.kfold(20, seed=seed, stratify="default").split(default):
+        rows = default.iloc[small]
+        inside = np.mean([costs_on(rows.iloc[a], rows.iloc[b])[0] for a, b in strata.split(rows)])
+        runs.append([cv_costs(rows).min(), inside, *costs_on(rows, default.iloc[others])])
+    outside, inside, true, from_theory = np.mean(runs, axis=0)
+    assert outside < 0.87 * true
+    assert inside == pytest.approx(true, rel=0.06)
+    assert from_theory < true
 
 
 def test_the_order_of_the_tree_and_logistic_regression_depends_on_the_loss():
@@ -112,11 +168,54 @@ def test_ten_in_a_hundred_leave_a_fold_empty_as_often_as_the_lesson_says(widget)
     assert 0.4 < np.mean(some_empty) < 0.47
 
 
-def test_share_missed_from_recall():
-    def answer(defaulted, chance, threshold):
-        return 1 - recall_score(defaulted, chance > threshold)
+def by_calling(defaulted, probability, recall, *, enough=operator.ge):
+    calls = []
+    for _, positive in sorted(zip(probability, defaulted, strict=True), reverse=True):
+        calls.append(positive)
+        if enough(sum(calls) / sum(defaulted), recall):
+            break
+    return np.mean(calls)
 
-    assert lesson07.share_missed.check(answer).status == "correct"
+
+def from_the_curve(defaulted, probability, recall, *, pick=lambda precisions: precisions[-1]):
+    precisions, recalls, _ = precision_recall_curve(defaulted, probability)
+    return pick(precisions[recalls >= recall])
+
+
+def with_pandas(defaulted, probability, recall):
+    calls = pd.Series(defaulted, probability).sort_index(ascending=False)
+    return calls.expanding().mean()[calls.cumsum() / calls.sum() >= recall].iloc[0]
+
+
+@pytest.mark.parametrize(
+    ("answer", "right"),
+    [
+        (by_calling, True),
+        (from_the_curve, True),
+        (with_pandas, True),
+        (partial(by_calling, enough=operator.gt), False),
+        (partial(from_the_curve, pick=np.mean), False),
+        (partial(from_the_curve, pick=np.min), False),
+        (lambda defaulted, p, recall: defaulted[p >= np.quantile(p, 1 - recall)].mean(), False),
+    ],
+)
+def test_precision_at(answer, right):
+    assert (lesson07.precision_at.check(answer).status == "correct") == right
+
+
+@pytest.mark.parametrize(
+    ("answer", "right"),
+    [
+        (lambda train, test: sum(label != mode(train) for label in test) / len(test), True),
+        (lambda train, test: 1 - test.value_counts(normalize=True)[train.mode()[0]], True),
+        (lambda train, test: np.mean(test != mode([*train, *test])), False),
+        (lambda train, test: np.mean(test != train.iloc[0]), False),
+        (lambda train, test: np.mean(test != train.max()), False),
+        (lambda train, test: 1 - 1 / train.nunique(), False),
+    ],
+)
+def test_baseline_error(answer, right):
+    assert (lesson07.baseline_error.check(answer).status == "correct") == right
 
 
 def test_baseline_error_with_a_dummy_classifier():
@@ -126,21 +225,21 @@ def test_baseline_error_with_a_dummy_classifier():
     assert lesson07.baseline_error.check(answer).status == "correct"
 
 
-def test_svm_error_with_scikit_learn_alone():
-    def answer(data, target):
-        model = Pipeline([("scale", StandardScaler()), ("svm", SVC())])
-        folds, y = StratifiedKFold(5, shuffle=True, random_state=0), data[target].to_numpy()
-        return 1 - np.mean(cross_val_score(model, data.drop(columns=target), y, cv=folds))
-
-    assert lesson07.svm_error.check(answer).status == "correct"
-
-
-def test_balance_auc_from_the_decision_function():
+@pytest.mark.parametrize(
+    ("score", "right"),
+    [
+        (lambda model, x: model.decision_function(x), True),
+        (lambda model, x: 1 - model.predict_proba(x)[:, 0], True),
+        (lambda model, x: model.predict_proba(x)[:, 1] > 0.2, False),
+        (lambda model, x: model.predict_proba(x).max(axis=1), False),
+    ],
+)
+def test_balance_auc(score, right):
     def answer(train, test):
         model = LogisticRegression().fit(train[["balance"]], train.default)
-        return roc_auc_score(test.default, model.decision_function(test[["balance"]]))
+        return roc_auc_score(test.default, score(model, test[["balance"]]))
 
-    assert lesson07.balance_auc.check(answer).status == "correct"
+    assert (lesson07.balance_auc.check(answer).status == "correct") == right
 
 
 def test_the_bug_really_gives_too_low_an_auc():

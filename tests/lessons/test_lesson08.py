@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import load_diabetes
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import KFold
 from sklearn.neighbors import KNeighborsRegressor
@@ -11,25 +12,59 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import islcv
 from islcv.exercises import lesson08
-from islcv.simulation import LinearWorld
-from islcv.widgets.lesson08 import Contests, OptimismExplorer
+from islcv.simulation import Contests, LinearWorld
+from islcv.widgets.lesson08 import OptimismExplorer
+
+KNN = make_pipeline(StandardScaler(), KNeighborsRegressor())
+RIDGE = make_pipeline(StandardScaler(), PolynomialFeatures(2), Ridge())
+
+
+@pytest.fixture(scope="module")
+def patients():
+    return load_diabetes(as_frame=True, scaled=False).frame
+
+
+def test_the_questions_quote_what_is_computed(check_quotes):
+    check_quotes("08")
 
 
 @pytest.mark.parametrize("seed", range(1, 6))
-def test_training_error_takes_the_end_of_each_dial_and_cv_prefers_a_middling_ridge(seed):
-    cars = islcv.load("Auto").drop(columns=["name", "origin"])
-    knn = make_pipeline(StandardScaler(), KNeighborsRegressor())
-    ridge = make_pipeline(StandardScaler(), PolynomialFeatures(3), Ridge())
-    grids = islcv.grid(knn, n_neighbors=[100, 5, 1]), islcv.grid(ridge, alpha=[1000, 10, 0.001])
+def test_training_error_takes_the_most_flexible_and_cv_a_middling_ridge(patients, seed):
+    grids = islcv.grid(KNN, n_neighbors=[200, 20, 1]), islcv.grid(RIDGE, alpha=[3000, 100, 0.1])
     folds = islcv.kfold(5, seed=seed)
-    knns, ridges = (islcv.cross_validate(grid, cars, folds, target="mpg") for grid in grids)
-    assert (knns.training_error.idxmin(), ridges.training_error.idxmin()) == (1, 0.001)
-    assert (knns.best, ridges.best) == (5, 10)
+    knns, ridges = (islcv.cross_validate(grid, patients, folds, target="target") for grid in grids)
+    assert (knns.training_error.idxmin(), ridges.training_error.idxmin()) == (1, 0.1)
+    assert (knns.best, ridges.best) == (20, 100)
     assert ridges.error.min() < knns.error.min()
 
 
+@pytest.mark.parametrize("seed", range(1, 4))
+def test_with_many_rows_and_similar_candidates_the_optimism_is_under_one_se(patients, seed):
+    models, folds = islcv.grid(RIDGE, alpha=[300, 100, 30, 10]), islcv.kfold(5, seed=seed)
+    plain = islcv.cross_validate(models, patients, folds, target="target")
+    nested = islcv.nested_cv(models, patients, folds, target="target")
+    assert abs(nested.error.item() - plain.error.min()) < nested.se.item()
+
+
 @pytest.mark.parametrize("seed", [1, 2, 3])
-def test_the_winners_score_is_impossibly_good_and_nested_cv_errs_on_the_safe_side(seed):
+def test_with_real_signal_tuning_helps_and_its_score_is_still_too_good(seed):
+    world = Contests(50, useful=True, sets=200, seed=seed)
+    score, nested, true = world.scores(50).mean()
+    assert score < 0.64 < true < nested < true + 0.08 < world.true.mean()
+    assert np.mean(world.scores(50)["winner's CV"] < world.scores(50)["true"]) > 0.75
+    assert (
+        np.mean([np.corrcoef(*pair)[0, 1] for pair in zip(world.cv, world.true, strict=True)]) > 0.6
+    )
+
+
+@pytest.mark.parametrize("n", [32, 5, 50.5, 10**9])
+def test_a_contest_needs_rows_that_fill_equal_folds_and_fit_in_memory(n):
+    with pytest.raises(ValueError, match=r"\bn\b"):
+        Contests(n)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_on_pure_noise_the_winner_is_often_the_worst_and_nested_cv_shows_it(seed):
     world = Contests(50, seed=seed)
     score, nested, true = world.scores(50).mean()
     assert score < 0.97 < 1.12 < true < nested < true + 0.08
@@ -80,6 +115,8 @@ def test_the_sums_over_folds_give_what_refitting_gives(useful):
 
 def test_optimism_grows_with_candidates_and_shrinks_with_rows_and_nesting_removes_it():
     widget = OptimismExplorer()
+    low, high = widget.right.get_ylim()
+    assert all(low < m.min(axis=None) < m.max(axis=None) < high for *_, m in widget.worlds.values())
     for useful in (False, True):
         few, many = (widget.set(n=n, useful=useful, count=200).means for n in (30, 100))
         optimism = [means["true"] - means["winner's CV"] for means in (few, many)]
@@ -100,12 +137,50 @@ def test_final_error_by_tuning_on_one_split():
     assert lesson08.final_error.check(answer).status == "correct"
 
 
-def test_one_se_with_a_loop():
-    def answer(error, se):
-        limit = error.min() + se.iloc[error.argmin()]
-        return next(label for label, value in error.items() if value < limit)
+def test_final_error_may_not_choose_by_the_test_rows():
+    def answer(models, train, validation, test):
+        rest = pd.concat([train, validation])
+        return min(
+            np.mean((test.y - islcv.fit(m, rest).predict(test)) ** 2) for m in models.values()
+        )
 
-    assert lesson08.one_se.check(answer).status == "correct"
+    assert lesson08.final_error.check(answer).status == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("margin", "pick", "right"),
+    [
+        (lambda folds: folds.sem(), max, True),
+        (lambda folds: np.std(folds) / np.sqrt(5), lambda alphas: sorted(alphas)[-1], True),
+        (lambda folds: folds.std(), max, False),
+        (lambda folds: folds.std() / 5, max, False),
+        (lambda folds: 2 * folds.sem(), max, False),
+        (lambda folds: folds.sem(), min, False),
+        (lambda folds: folds.sem(), lambda alphas: alphas[-1], False),
+    ],
+)
+def test_simplest_alpha_from_the_fold_scores(margin, pick, right):
+    def answer(search):
+        folds = -pd.DataFrame(search.cv_results_).filter(like="split").T
+        limit = folds.mean().min() + margin(folds[search.best_index_])
+        alphas = search.param_grid["alpha"]
+        return pick([alpha for i, alpha in enumerate(alphas) if folds[i].mean() < limit])
+
+    assert (lesson08.simplest_alpha.check(answer).status == "correct") == right
+
+
+@pytest.mark.parametrize(("chooser", "right"), [("seen", True), ("unseen", False), ("data", False)])
+def test_nested_error_with_scikit_learns_folds(chooser, right):
+    def answer(models, data):
+        folds, squares = KFold(5, shuffle=True, random_state=0), []
+        for a, b in folds.split(data):
+            rows = {"seen": data.iloc[a], "unseen": data.iloc[b], "data": data}
+            choice = islcv.cross_validate(models, rows[chooser], folds).best
+            fit = islcv.fit(models[choice], rows["seen"])
+            squares.extend((rows["unseen"].y - fit.predict(rows["unseen"])) ** 2)
+        return np.mean(squares)
+
+    assert (lesson08.nested_error.check(answer).status == "correct") == right
 
 
 def test_nested_error_with_nested_cv():
