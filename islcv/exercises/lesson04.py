@@ -83,14 +83,14 @@ def best_model(models: Mapping[str, Any], X: pd.DataFrame, y: pd.Series) -> Any:
     return pd.Series(errors).idxmin()
 
 
-best_model.starter(lambda *contest: _scores(*contest, cv=5).idxmin())
+best_model.starter(lambda models, X, y: _scores(models, X, y, 5).idxmin())
 best_model.mistake(
     "That is the winner on folds that were not shuffled. Some of these tables are sorted.",
-    lambda *contest: _scores(*contest, cv=5).idxmax(),
+    lambda models, X, y: _scores(models, X, y, 5).idxmax(),
 )
 best_model.mistake(
     "That is the worst model. Each score is minus the MSE, so the highest score is the best.",
-    lambda *contest: _scores(*contest, cv=KFold(5, shuffle=True, random_state=0)).idxmin(),
+    lambda models, X, y: _scores(models, X, y, KFold(5, shuffle=True, random_state=0)).idxmin(),
 )
 
 

@@ -18,9 +18,10 @@ def mark_off_scale(ax: Axes, x: ArrayLike, y: ArrayLike, **look: Any) -> None:
     >>> [(line.get_marker(), line.get_xydata().tolist()) for line in ax.lines]
     [('^', [[2.0, 5.0]])]
     """
+    look = {"markersize": 9, "clip_on": False} | look
     x, y = np.broadcast_arrays(x, y)
     (left, right), (bottom, top) = ax.get_xbound(), ax.get_ybound()
     edge = np.column_stack([x.clip(left, right).ravel(), y.clip(bottom, top).ravel()])
     for marker, beyond in {"^": y > top, "v": y < bottom, ">": x > right, "<": x < left}.items():
         if beyond.any():
-            ax.plot(*edge[beyond.ravel()].T, marker, clip_on=False, **({"markersize": 9} | look))
+            ax.plot(*edge[beyond.ravel()].T, marker, **look)
