@@ -1,4 +1,7 @@
-"""The course's three assignments."""
+"""The course's assignments, through the grader."""
+
+import zipfile
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -23,19 +26,32 @@ MISTAKES = {
         "kfold": (", weights=[len(rows) for rows in tests]", "", "counts equally"),
     },
     "a2": {
-        "parts": ("noise**2", "noise", "standard deviation"),
+        "by_size": ("noise**2", "noise", "standard deviation"),
         "scoring": ("misses.mean(),", "misses.mean().abs(),", "has a sign"),
     },
     "a3": {
-        "groups": ("rng.permutation(np.arange", "(np.arange", "other groups together"),
         "shuffle": ("rng.permutation", "np.random.permutation", "from rng"),
+        "chance": ("<= error", "< error", "a tie"),
+    },
+    "a4": {
+        "cheapest": ("ddof=1", "ddof=0", "ddof=1"),
+        "nested": ("X[train], y[train], 4", "X, y, 4", "outer training set alone"),
+        "resample": ("for farm in drawn", "for farm in set(drawn)", "each time"),
+    },
+    "a5": {
+        "claim": (
+            "return np.mean(errors),",
+            "margin = 0.1\n    return np.mean(errors),",
+            "too wide",
+        )
     },
 }
+BUILT_ON_THEM = {"choice", "two_errors", "claim_form"}
 # The questions whose answers are numbers, and the variables that hold them.
 NUMBERS = {
-    "a1": {"splits": "split_errors", "choice": "cv_errors, best_degree"},
-    "a2": {"parts": "parts", "estimates": "estimates"},
-    "a3": {"errors": "errors"},
+    "a1": {"splits": "split_errors", "choice": "cv_errors, best_degree", "winners": "winners"},
+    "a2": {"by_size": "parts", "many_estimates": "estimates"},
+    "a4": {"two_errors": "se_rows, se_farms"},
 }
 
 
@@ -63,8 +79,8 @@ def pasting(names, packed):
     return lambda _: f"import pickle, zlib\n{names} = {value}"
 
 
-def test_there_are_three():
-    assert list(SOURCES) == ["a1", "a2", "a3"]
+def test_there_are_five():
+    assert list(SOURCES) == ["a1", "a2", "a3", "a4", "a5"]
 
 
 @pytest.mark.parametrize("name", SOURCES)
@@ -74,7 +90,7 @@ def test_the_student_copy_is_in_step(name):
     assert stored == student_copy(assignment), f"Run: islcv release {SOURCES[name]} -o {FOLDER}"
     assert assignment.max_score == 25
     assert any(question.by_hand for question in assignment.questions)
-    assert f"islcv check {SOURCES[name].name}" in stored.cells[1].source
+    assert f"islcv check {SOURCES[name].name}" in stored.cells[-1].source
 
 
 @pytest.mark.parametrize("name", SOURCES)
@@ -92,12 +108,12 @@ def test_classic_mistakes_cost_their_own_question_and_earn_a_hint(markers, name)
         for question, (old, new, _) in mistakes.items()
     }
     result = markers[name].score(answered(markers[name].assignment, changes), seed=99)
-    assert set(result.reasons) - {"choice"} == set(mistakes)  # the choice is built on K-fold
+    assert set(result.reasons) - BUILT_ON_THEM == set(mistakes)
     for question, (_, _, hint) in mistakes.items():
         assert hint in result.reasons[question]
 
 
-@pytest.mark.parametrize("name", SOURCES)
+@pytest.mark.parametrize("name", NUMBERS)
 def test_numbers_from_the_students_own_data_earn_nothing(markers, name):
     marker, numbers = markers[name], NUMBERS[name]
     steps = alignment.solution(marker.assignment).steps
@@ -114,3 +130,16 @@ def test_numbers_from_the_students_own_data_earn_nothing(markers, name):
     result = marker.score(answered(marker.assignment, changes), seed=99)
     assert set(result.reasons) == set(numbers)
     assert not any("Error" in cell.output for cell in result.cells)  # they pass on their own data
+
+
+@pytest.mark.parametrize("name", ["a1", "a2", "a3"])
+def test_work_set_from_version_0_1_is_graded_against_its_own_source(markers, tmp_path, name):
+    with zipfile.ZipFile(Path(__file__).with_name("sources-0.1.zip")) as archive:
+        archive.extractall(tmp_path)
+    assignment = read_assignment(next(tmp_path.glob(f"{name}-*")))
+    marker = prepare(assignment, markers[name].marking.launcher, Limits(), confined=False)
+    result = marker.score(answered(assignment, {}), seed=99)
+    assert result.reasons == {}
+    assert sum(result.points.values()) == sum(
+        q.points for q in assignment.questions if not q.by_hand
+    )
