@@ -1,11 +1,15 @@
 import io
 import subprocess
 import sys
+import threading
+import time
+import warnings
 
 import joblib
 import nbformat
 import pandas as pd
 import pytest
+import sklearn
 from distributed import Client, LocalCluster, get_task_stream
 from jupyter_client.manager import run_kernel
 from nbclient import NotebookClient
@@ -85,3 +89,38 @@ print(len(list(ThreadPoolExecutor(8).map(fit, range(8)))))
 
 def test_threads_may_race_to_the_first_formula_of_a_process():
     assert subprocess.check_output([sys.executable, "-c", FIRST_USE_IN_THREADS]).strip() == b"8"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("backend", ["loky", "threading"])
+def test_workers_have_the_settings_of_scikit_learn_that_the_caller_has(backend):
+    def settings():
+        return list(parallel.run(sklearn.get_config, [()] * 3, 3, n_jobs=2))
+
+    with joblib.parallel_config(backend=backend):
+        with sklearn.config_context(transform_output="pandas"):
+            assert settings() == [sklearn.get_config()] * 3
+        assert settings() == [sklearn.get_config()] * 3
+
+
+def test_threads_that_overlap_lose_no_warning():
+    first_in, second_in = threading.Event(), threading.Event()
+
+    def overlapping(name):
+        """The first to start is the first to end, which catch_warnings cannot bear."""
+        if name == "first":
+            first_in.set()
+            second_in.wait(10)
+        else:
+            first_in.wait(10)
+            second_in.set()
+            time.sleep(0.05)
+        warnings.warn(name, stacklevel=1)
+
+    with warnings.catch_warnings(record=True) as heard, joblib.parallel_config(backend="threading"):
+        warnings.simplefilter("default")
+        filters = list(warnings.filters)
+        list(parallel.run(overlapping, [("first",), ("second",)], 2, n_jobs=2))
+        warnings.warn("later", stacklevel=1)
+        assert warnings.filters == filters
+    assert [str(warning.message) for warning in heard] == ["first", "second", "later"]

@@ -1,7 +1,39 @@
-"""Checks on the counts, seeds and levels that public functions take."""
+"""Checks on the counts, seeds, levels and keywords that public functions take."""
 
+import functools
+import inspect
+from collections.abc import Callable
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
+
+Parameters, Result = ParamSpec("Parameters"), TypeVar("Result")
+_WEIGHTS = (
+    "islcv has no sample weights. To weigh classes, give a scikit-learn classifier class_weight=. "
+    "To weigh rows, use scikit-learn's own cross_validate(model, X, y, cv=islcv.kfold(10), "
+    "params={'sample_weight': weights})."
+)
+# What people who know R or scikit-learn try, and what does work.
+BORROWED = {
+    "weights": _WEIGHTS,
+    "sample_weight": _WEIGHTS,
+    "offset": "islcv has no offsets. Use statsmodels' GLM(y, X, family, offset=...) in a loop "
+    "over islcv.kfold(10).split(data).",
+    "groups": "Cross-validation takes them in its splits: islcv.kfold(5, groups='column'). To fit "
+    "a model without that column, drop it from the data.",
+}
+
+
+def explaining_keywords(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Make a public call say what to do in place of a borrowed keyword that it lacks."""
+    lacking = BORROWED.keys() - inspect.signature(function).parameters
+
+    @functools.wraps(function)
+    def call(*values: Parameters.args, **named: Parameters.kwargs) -> Result:
+        for name in lacking.intersection(named):
+            raise ValueError(f"{name}= is not supported here. {BORROWED[name]}")
+        return function(*values, **named)
+
+    return call
 
 
 def whole_number(name: str, value: Any, least: int, most: int | None = None) -> int:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from islcv import parallel
 from islcv.core import limits, losses
+from islcv.core.arguments import explaining_keywords
 from islcv.core.experiment import Experiment, set_up
 from islcv.core.models.base import Output, Problem, Said
 from islcv.core.results import CrossValidation
@@ -19,6 +20,7 @@ from islcv.core.tables.table import Rows
 TEN_FOLDS = kfold()
 
 
+@explaining_keywords
 def cross_validate(
     models: Any,
     data: pd.DataFrame,

@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd
 
 from islcv import parallel
-from islcv.core import losses
-from islcv.core.arguments import whole_number
-from islcv.core.crossval import held_out, refit
-from islcv.core.experiment import set_up
-from islcv.core.models.base import Problem
+from islcv.core import limits, losses
+from islcv.core.arguments import explaining_keywords, whole_number
+from islcv.core.crossval import held_out
+from islcv.core.experiment import Experiment, set_up
 from islcv.core.models.linear import LeastSquares, Linear
 from islcv.core.shortcuts import dispatch
 from islcv.core.splits import Splits, loo
@@ -27,6 +26,7 @@ class Deltas(NamedTuple):
     adjusted: float
 
 
+@explaining_keywords
 def cv_glm(
     data: pd.DataFrame,
     model: Any,
@@ -69,8 +69,8 @@ def cv_glm(
     weights = splits.sizes / table.n
     raw = weights @ chosen.by_part(y[splits.held_out], predicted, splits.bounds)
     with parallel.recording():  # The same fits have just given their warnings.
-        fitted = refit(problem, ALL, ALL, (chosen.output,))[chosen.output]
-        adjustment = chosen(y, fitted) - weights @ _on_all_rows(problem, splits, chosen, fitted)
+        fitted = problem.fit(ALL).output(table, ALL, chosen.output)
+        adjustment = chosen(y, fitted) - weights @ _on_all_rows(experiment, predicted, fitted)
     return Deltas(float(raw), float(raw + adjustment))
 
 
@@ -93,21 +93,26 @@ def folds(n: int, k: int, rng: set_seed) -> Splits:
     return Splits.of_folds(labels[None].astype(np.min_scalar_type(k)))
 
 
-def _on_all_rows(
-    problem: Problem, splits: Splits, loss: losses.Loss, fitted: np.ndarray
-) -> np.ndarray:
+def _on_all_rows(experiment: Experiment, predicted: np.ndarray, fitted: np.ndarray) -> np.ndarray:
     """The loss of each fold's model on all the rows, its own training rows included."""
-    y, errors, pending = problem.response.values, np.empty(len(splits)), np.arange(len(splits))
+    (problem,), splits, loss = experiment.problems, experiment.splits, experiment.loss
+    y, rows = experiment.response.values, splits.held_out
+    is_projection = isinstance(problem, LeastSquares) and problem.formula.fixed_span
+    if is_projection and loss is losses.FOR_NUMBERS["mse"]:
+        # By Pythagoras, a fold adds the squared length of its move from the full fit. That move is
+        # the projection of its held-out residuals, so the length is their product with the move.
+        squared_moves = np.bincount(
+            splits.owners, (y[rows] - predicted) * (fitted[rows] - predicted)
+        )
+        return loss(y, fitted) + squared_moves / splits.n
+    errors, pending = np.empty(len(splits)), np.arange(len(splits))
     if isinstance(problem, Linear) and (fits := dispatch.fold_models(problem, splits)):
-        pending = pending[~fits.trusted]
-        if isinstance(problem, LeastSquares) and loss is losses.FOR_NUMBERS["mse"]:
-            # By Pythagoras: the full fit's residuals are orthogonal to any change of coefficients.
-            changes = fits.coefficients - fits.columns @ (y - fits.offset)
-            errors = loss(y, fitted) + np.square(changes).sum(axis=1) / splits.n
-        else:
-            for split in parallel.progress(range(len(splits)), len(splits), "Adjusting"):
-                linear = fits.coefficients[split] @ fits.columns + fits.offset
-                errors[split] = loss(y, problem.finish(linear, loss.output))
+        pending, blocks = pending[~fits.trusted], list(limits.blocks(len(splits), len(y), least=64))
+        for block in parallel.progress(blocks, len(blocks), "Adjusting"):
+            linear = fits.coefficients[block] @ fits.columns + fits.offset
+            errors[block] = [loss(y, problem.finish(values, loss.output)) for values in linear]
     for split in parallel.progress(pending.tolist(), len(pending), "Adjusting"):
-        errors[split] = loss(y, refit(problem, splits[split][0], ALL, (loss.output,))[loss.output])
+        errors[split] = loss(
+            y, problem.fit(splits[split][0]).output(problem.table, ALL, loss.output)
+        )
     return errors

@@ -46,3 +46,9 @@ def test_refusals(auto):
         r.boot(auto, line, 10, rng=1)
     with pytest.raises(ValueError, match=r"Use islcv\.bootstrap"):
         r.boot(auto, line, 10**6, rng=r.set_seed(1))
+
+
+def test_the_interval_is_that_of_boot_ci(auto, reference):
+    for repeats, level, *ends in reference["boot_ci"]:
+        result = r.boot(auto, lambda rows: rows.mpg.mean(), repeats, rng=r.set_seed(3))
+        assert_allclose(result.interval(level), ends, rtol=1e-12)

@@ -72,6 +72,7 @@ record("summaries", sapply(least_squares, function(f) table_of(lm(as.formula(f),
 record("glm_summaries", list(
   binomial = table_of(settled("heavy ~ poly(horsepower, 2) + year", binomial, Auto)),
   poisson = table_of(settled("cylinders ~ weight + region", poisson, Auto)),
+  negative_binomial = table_of(settled("cylinders ~ weight + region", MASS::negative.binomial(1), Auto)),
   gamma = table_of(settled("mpg ~ weight + region", Gamma, Auto)),
   gaussian = table_of(settled("mpg ~ weight + region", gaussian, Auto))
 ))

@@ -80,7 +80,7 @@ class Response(NamedTuple):
         if classes is None:
             return
         spare = len(classes) - 2 if output == "prediction" else 0
-        for split in np.flatnonzero(splits.labels_lacking(codes, len(classes)) > spare):
+        for split in np.flatnonzero(splits.labels_lacking(codes, len(classes)) > spare).tolist():
             absent = np.delete(classes, codes[splits[split][0]])
             raise ValueError(
                 f"The training rows of split {split} have no {name} of {listed(absent)}. "

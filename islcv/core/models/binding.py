@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from islcv.core.arguments import explaining_keywords
 from islcv.core.models.base import Problem
 from islcv.core.models.candidates import describe
 from islcv.core.models.estimators import Estimator
@@ -54,6 +55,7 @@ def bind_all(models: Iterable[Any], table: Table, target: str | None) -> list[Pr
     return problems
 
 
+@explaining_keywords
 def fit(model: Any, data: pd.DataFrame, *, target: str | None = None) -> FittedModel:
     """Fit one model to all the rows of a table.
 

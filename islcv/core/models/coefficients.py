@@ -8,6 +8,7 @@ import ast
 import itertools
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -31,7 +32,7 @@ def summary(fit: LinearFit) -> pd.DataFrame:
     vectors, linear = basis.whitener @ basis.columns, fit.linear_predictor(table, ALL)
 
     weights, dispersion = problem.precision(y, linear, spare=table.n - len(vectors))
-    triangle = np.linalg.qr((vectors * np.sqrt(weights)).T, mode="r")
+    triangle: Any = np.linalg.qr((vectors * np.sqrt(weights)).T, mode="r")
     spread = np.linalg.norm(np.linalg.solve(triangle.T, basis.transform), axis=0)
     found = {"coefficient": vectors @ linear @ basis.transform, "SE": spread * np.sqrt(dispersion)}
     result = pd.DataFrame(found, pd.Index(names, name="term"))

@@ -40,8 +40,10 @@ class Estimator(Problem):
         ):
             raise ValueError(f"{self.name} does not learn to predict a column. Use one that does.")
         self.table, self.origin, self.changes = table, clone(estimator), dict[str, Any]()
-        read = Response.of_classes if kind == "classifier" else Response.of_numbers
-        self.response = read(str(target), table.values(target, as_labels=kind == "classifier"))
+        if kind == "classifier":
+            self.response = Response.of_classes(str(target), table.labels(target))
+        else:
+            self.response = Response.of_numbers(str(target), table.values(target))
         inside = list(parts.parts_of(self.origin))
         parts.seed(inside)
         self.settings, self.splitters = self.origin.get_params(), parts.own_splitters(self.origin)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from islcv import parallel
+from islcv.core.arguments import explaining_keywords
 from islcv.core.messages import listed, rows
 from islcv.core.models.base import Output, Response
 from islcv.core.models.linear import Linear
@@ -57,6 +58,9 @@ class glm:
         if not isinstance(self.formula, str):
             raise ValueError(f"glm takes one formula, such as 'y ~ x', not {self.formula!r}.")
         _family(self.family)
+
+
+glm.__init__ = explaining_keywords(glm.__init__)  # type: ignore[method-assign]
 
 
 def _family(family: Any) -> Any:
@@ -159,7 +163,7 @@ class Generalised(Linear):
 
     def precision(self, y: np.ndarray, linear: np.ndarray, spare: int) -> tuple[np.ndarray, float]:
         mean = self.finish(linear, "probability")
-        if self.kind in {"Binomial", "NegativeBinomial", "Poisson"}:
+        if self.kind in {"Binomial", "Poisson"}:
             return self.family.weights(mean), 1.0
         pearson = np.sum((y - mean) ** 2 / self.family.variance(mean))
         return self.family.weights(mean), pearson / (spare or np.nan)

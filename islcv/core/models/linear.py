@@ -1,5 +1,6 @@
 """Models that are linear in the columns of a formula, and the simplest: least squares."""
 
+import warnings
 from abc import abstractmethod
 
 import numpy as np
@@ -112,7 +113,7 @@ class LinearFit(Fit):
         return self.weights @ matrix + self.offset
 
     def _require_determined(self, matrix: np.ndarray) -> None:
-        """A column was dropped as a mix of others. Predictions hold only where it still is one."""
+        """A column was dropped as a mix of others. Object where it no longer is one."""
         if not self.relations:
             return
         relations = np.array(list(self.relations.values()))
@@ -126,9 +127,16 @@ class LinearFit(Fit):
                 f"{rows(self.count)} to train on. Use fewer terms, or a penalty such as "
                 "scikit-learn's Ridge."
             )
-        name = self.design.name_of(list(self.relations)[broken.argmax()])
-        raise ValueError(
-            f"The training rows cannot tell the effect of {name} from those of the other terms, "
-            "and a row to be predicted depends on it: its combination of levels may never occur "
-            "in training. Merge rare levels, or drop that term."
+        columns = np.array(list(self.relations))[broken].tolist()
+        for name in (self.design.name_of(c) for c in columns if self.design.is_dummy(c)):
+            raise ValueError(
+                f"The training rows cannot tell the effect of {name} from those of the other "
+                "terms, and a row to be predicted depends on it: its combination of levels may "
+                "never occur in training. Merge rare levels, or drop that term."
+            )
+        warnings.warn(
+            f"In some training rows {self.design.name_of(columns[0])} is a mix of the other terms, "
+            "so it is left out of that fit, as in R. It is no such mix in a row to be predicted, "
+            "whose prediction therefore depends on the order of the terms.",
+            stacklevel=2,
         )

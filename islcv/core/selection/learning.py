@@ -10,7 +10,7 @@ import pandas as pd
 
 from islcv import parallel
 from islcv.core import limits, losses
-from islcv.core.arguments import check_seed
+from islcv.core.arguments import check_seed, explaining_keywords
 from islcv.core.crossval import TEN_FOLDS
 from islcv.core.experiment import set_up
 from islcv.core.messages import rows
@@ -62,6 +62,7 @@ class LearningCurve:
         return self._summary().to_html(float_format="{:#.4g}".format, border=0)
 
 
+@explaining_keywords
 def learning_curve(
     models: Any,
     data: pd.DataFrame,

@@ -8,6 +8,7 @@ import pandas as pd
 
 from islcv import parallel
 from islcv.core import losses
+from islcv.core.arguments import explaining_keywords
 from islcv.core.crossval import TEN_FOLDS, held_out
 from islcv.core.experiment import Experiment, set_up
 from islcv.core.models.base import Fit, Problem, Said, joined
@@ -62,6 +63,7 @@ class Tuning:
         )
 
 
+@explaining_keywords
 def tune(
     models: Any,
     data: pd.DataFrame,
@@ -152,6 +154,7 @@ class NestedCrossValidation(CrossValidation):
         return super()._summary().assign(**{f"{self.choices.name} chosen": chosen})
 
 
+@explaining_keywords
 def nested_cv(
     models: Any,
     data: pd.DataFrame,

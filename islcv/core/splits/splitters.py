@@ -62,9 +62,15 @@ def _strata(table: Table, column: str) -> np.ndarray:
     if len(levels) > table.n / 2:
         raise ValueError(
             f"stratify={column!r} has {len(levels):,} different values in {rows(table.n)}. "
-            f"Stratify on a column of classes, or make some with pd.qcut(data[{column!r}], 4)."
+            f"Stratify on a column of classes. {_by_bands(column)}"
         )
     return codes
+
+
+def _by_bands(column: str | None) -> str:
+    """How to stratify on measurements, without making the response's bands a predictor."""
+    banded = f"data.assign(band=pd.qcut(data[{column!r}], 4))"
+    return f"For measurements, pass splits=list(islcv.kfold(stratify='band').split({banded}))."
 
 
 def _groups(table: Table, column: str) -> np.ndarray:
@@ -171,7 +177,7 @@ class holdout(Splitter):
             raise ValueError(
                 f"stratify={self.stratify!r} cannot put each of its {len(counts)} classes on both "
                 f"sides: the rarest has {counts.min()} of {len(classes)} {self._units}, and {size} "
-                "are held out. Merge rare classes, or change test_size."
+                f"are held out. Merge rare classes, or change test_size. {_by_bands(self.stratify)}"
             )
         splitter = StratifiedShuffleSplit(self.repeats, test_size=size, random_state=self.seed)
         return np.array(

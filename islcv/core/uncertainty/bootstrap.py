@@ -10,7 +10,7 @@ import pandas as pd
 
 from islcv import parallel
 from islcv.core import limits
-from islcv.core.arguments import check_seed, tail_share, whole_number
+from islcv.core.arguments import check_seed, explaining_keywords, tail_share, whole_number
 from islcv.core.messages import listed
 from islcv.core.tables.table import Table
 
@@ -96,6 +96,7 @@ class Bootstrap:
         return self._summary().to_html(max_rows=40, border=0)
 
 
+@explaining_keywords
 def bootstrap(
     statistic: Statistic,
     data: pd.DataFrame,

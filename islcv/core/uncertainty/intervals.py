@@ -9,7 +9,7 @@ import pandas as pd
 
 from islcv import parallel
 from islcv.core import limits, losses
-from islcv.core.arguments import tail_share
+from islcv.core.arguments import explaining_keywords, tail_share
 from islcv.core.crossval import TEN_FOLDS, held_out
 from islcv.core.experiment import Experiment, set_up
 from islcv.core.messages import listed
@@ -38,6 +38,7 @@ class Comparison(NamedTuple):
     p: float
 
 
+@explaining_keywords
 def naive_interval(
     model: Any,
     data: pd.DataFrame,
@@ -77,6 +78,7 @@ def naive_interval(
     return _interval(by_row.mean(), se, tail, chosen)
 
 
+@explaining_keywords
 def nested_interval(
     model: Any,
     data: pd.DataFrame,

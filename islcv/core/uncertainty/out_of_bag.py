@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from islcv import parallel
-from islcv.core.arguments import whole_number
+from islcv.core.arguments import explaining_keywords, whole_number
 from islcv.core.experiment import set_up
 from islcv.core.losses import Function, Loss, require_per_row
 from islcv.core.messages import listed
@@ -19,6 +19,7 @@ IN_BAG = 0.632  # about the share of the rows that a resample holds: 1 - 1/e
 MOST_PAIRINGS = 500
 
 
+@explaining_keywords
 def bootstrap_error(
     models: Any,
     data: pd.DataFrame,

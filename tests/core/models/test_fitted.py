@@ -13,6 +13,7 @@ import islcv
 GLMS = {
     "binomial": "heavy ~ poly(horsepower, 2) + year",
     "poisson": "cylinders ~ weight + region",
+    "negative_binomial": "cylinders ~ weight + region",
     "gamma": "mpg ~ weight + region",
     "gaussian": "mpg ~ weight + region",
 }

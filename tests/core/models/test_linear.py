@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import islcv
@@ -45,3 +46,14 @@ def test_predictions_that_training_does_not_determine_are_refused(auto, shortcut
         islcv.cross_validate("mpg ~ C(cylinders) * C(year)", auto, islcv.loo(), shortcut=shortcut)
     with pytest.raises(ValueError, match="8 coefficients, but there are only 5 rows"):
         islcv.cross_validate("mpg ~ . - name", auto[::70], islcv.loo(), shortcut=shortcut)
+
+
+def test_numbers_that_are_collinear_by_accident_get_the_answer_of_r():
+    """Two rare columns agree but in row 0, so without it the second is dropped."""
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"x": rng.normal(size=30), "a": 0.0, "b": 0.0, "y": rng.normal(size=30)})
+    data.loc[:2, ["a", "b"]] = [[1, 1], [3, 1], [3, 1]]
+    with pytest.warns(match="b is a mix of the other terms"):
+        cv = islcv.cross_validate("y ~ .", data, islcv.loo())
+    expected = islcv.fit("y ~ x + a", data[1:]).predict(data[:1])
+    assert cv.predictions.predicted[0] == pytest.approx(expected.item())
