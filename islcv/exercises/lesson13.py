@@ -34,7 +34,7 @@ def _files() -> Iterator[tuple[Any, ...]]:
 @exercise(
     _files,
     hint="`pd.read_csv` has the options `decimal`, `thousands` and `na_values`.",
-    essence=lambda table, file: table.astype(object),
+    essence=lambda table, file: table.astype(object).where(table.notna(), np.nan),
 )
 def read_cars(file: io.StringIO) -> pd.DataFrame:
     return pd.read_csv(file, sep=";", decimal=",", thousands=".", na_values="k.A.")
@@ -123,12 +123,12 @@ def _labelled() -> Iterator[tuple[Any, ...]]:
 @exercise(_labelled, hint="Print `predictors`. Would a new row have every one of them?")
 def held_out_mae(data: pd.DataFrame) -> np.floating:
     predictors = data.columns.drop(["y", "fold"])
-    misses = []
+    residuals = []
     for fold in data.fold.unique():
         train, test = data[data.fold != fold], data[data.fold == fold]
         model = LinearRegression().fit(train[predictors], train.y)
-        misses.extend(test.y - model.predict(test[predictors]))
-    return np.mean(np.abs(misses))
+        residuals.extend(test.y - model.predict(test[predictors]))
+    return np.mean(np.abs(residuals))
 
 
 def _mae(formula: str, data: pd.DataFrame, kind: str = "error") -> pd.Series:

@@ -1,4 +1,4 @@
-"""Signs in a column of text: numbers and dates that pandas did not read, and labels spelt in two ways."""
+"""Signs in a column of text: unread numbers and dates, and labels spelt in two ways."""
 
 import unicodedata
 from collections.abc import Hashable

@@ -1,4 +1,4 @@
-"""Lesson 13's widget: where a model's held-out predictions miss, on any table."""
+"""Lesson 13's widget: where a model's held-out predictions go wrong, on any table."""
 
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 import islcv
 from islcv import plots
 from islcv.core.results import CrossValidation
-from islcv.core.tables.columns import is_numeric
+from islcv.core.tables.columns import is_numeric, is_text
 from islcv.core.tables.table import Table
 from islcv.widgets import Explorer, choice
 
@@ -27,28 +27,46 @@ def held_out_misses(cv: CrossValidation, data: pd.DataFrame) -> pd.DataFrame:
     first = cv.predictions.query("repeat == 0")
     if first.actual.dtype.kind != "f":
         raise ValueError(
-            "A miss is a difference, so the response must be a number. For classes, take one "
+            "A residual is a difference, so the response must be a number. For classes, take one "
             "model's rows of cv.predictions and use pd.crosstab(rows.actual, rows.predicted)."
         )
     misses = first.assign(miss=first.actual - first.predicted)
     return misses.pivot(index="row", columns="model", values="miss")[cv.error.index]
 
 
-def bands(column: pd.Series) -> pd.Categorical:
-    """Cut numbers into fifths, or keep the commonest labels. Missing values get their own band."""
-    if is_numeric(column) and column.nunique() > BANDS:
-        fifths = pd.qcut(column.astype(float), BANDS, labels=False, duplicates="drop")
-        ends = column.groupby(fifths).agg(["min", "max"])
+def amount(value: float, digits: int = 9) -> str:
+    """A number to so many digits, as people write it: 26,000 and not 2.6e+04, but the year 1982."""
+    rounded = float(f"{value:.{digits}g}")
+    return f"{rounded:,.15g}" if abs(rounded) >= 10_000 else f"{rounded:.15g}"
+
+
+def fifths(column: pd.Series) -> pd.Series:
+    """Each row's fifth of the numbers or dates, named by its ends."""
+    order = column.astype(float) if is_numeric(column) else column.rank()
+    fifth = pd.qcut(order, BANDS, labels=False, duplicates="drop")
+    ends = column.groupby(fifth).agg(["min", "max"])
+    if is_numeric(column):
         # Round to three digits of the column's range, so that neighbouring bands read differently.
-        ends = ends.round(3 - int(np.log10(np.ptp(ends.to_numpy(dtype=float)))))
-        names = [f"{low:,.9g} to\n{high:,.9g}" for low, high in ends.to_numpy()]
-        named = fifths.map(dict(zip(ends.index, names, strict=True)))
-    else:
-        names = sorted(map(str, column.value_counts().index[:BANDS]))
-        named = column.astype(str).where(column.astype(str).isin(names), "(others)")
-    named = named.where(column.notna(), "(missing)")
-    order = dict.fromkeys([*names, "(others)", "(missing)"])
-    return pd.Categorical(named, list(order)).remove_unused_categories()
+        ends = ends.round(3 - int(np.log10(np.ptp(ends.to_numpy(dtype=float))))).map(amount)
+    ends = ends.map(lambda end: str(end).removesuffix(" 00:00:00"))
+    names = ends["min"] + " to\n" + ends["max"]
+    return fifth.map(names).astype(pd.CategoricalDtype(names.unique()))
+
+
+def worst_labels(column: pd.Series, miss: np.ndarray) -> pd.Series:
+    """Each row's label, if its rows' mean residual is among the largest in size."""
+    labels = column.astype(str).where(column.notna())
+    worst = sorted(pd.Series(miss).groupby(labels).mean().abs().nlargest(BANDS).index)
+    named = labels.where(labels.isin(worst) | labels.isna(), "(others)")
+    return named.astype(pd.CategoricalDtype(list(dict.fromkeys([*worst, "(others)"]))))
+
+
+def bands(column: pd.Series, miss: np.ndarray, *, are_groups: bool = False) -> pd.Categorical:
+    """Cut numbers or dates into fifths, or keep the worst labels. Gaps get their own band."""
+    has_order = not (are_groups or is_text(column) or column.dtype == "category")
+    named = fifths(column) if has_order and column.nunique() > BANDS else worst_labels(column, miss)
+    named = named.cat.set_categories(named.cat.categories.union(["(missing)"], sort=False))
+    return pd.Categorical(named.fillna("(missing)")).remove_unused_categories()
 
 
 class Misses(NamedTuple):
@@ -59,7 +77,7 @@ class Misses(NamedTuple):
 
 
 class MissExplorer(Explorer):
-    """Sort a regression's held-out misses by any column, to see where the model goes wrong.
+    """Sort a regression's held-out residuals by any column, to see where the model goes wrong.
 
     Parameters
     ----------
@@ -68,7 +86,7 @@ class MissExplorer(Explorer):
         The same rows in the same order. It may have columns that no model used.
     """
 
-    alt = "Held-out misses in bands of one column, with each band's mean miss marked."
+    alt = "Held-out residuals in bands of one column, with each band's mean marked."
 
     def __init__(self, cv: CrossValidation | None = None, data: Any = None) -> None:
         if cv is None:
@@ -77,9 +95,8 @@ class MissExplorer(Explorer):
         table = Table(data)
         self.misses = held_out_misses(cv, data)
         rows = self.misses.index.to_numpy()
-        self.bands = {
-            n: bands(table.series(n).iloc[rows].reset_index(drop=True)) for n in table.names
-        }
+        self.columns = {n: table.series(n).iloc[rows].reset_index(drop=True) for n in table.names}
+        self.groups = cv.splits.groups
         self.jitter = np.random.default_rng(0).uniform(0.2, 0.8, len(rows))
         models = [(str(label), position) for position, label in enumerate(self.misses)]
         super().__init__(
@@ -88,7 +105,8 @@ class MissExplorer(Explorer):
         )
 
     def compute(self, model: int, column: str) -> Misses:
-        miss, band = self.misses.iloc[:, model], self.bands[column]
+        miss = self.misses.iloc[:, model]
+        band = bands(self.columns[column], miss.to_numpy(), are_groups=column == self.groups)
         return Misses(column, miss.to_numpy(), band, miss.groupby(band, observed=True).mean())
 
     def backdrop(self, figure: Figure) -> None:
@@ -98,6 +116,7 @@ class MissExplorer(Explorer):
         self.ax.set(xlim=(0, 1), ylim=(-reach, reach), ylabel="actual − predicted")
         self.ax.set_xticks([0.5], ["\n"])  # room for the bands' names, which move
         self.ax.tick_params(bottom=False)
+        self.ax.yaxis.set_major_formatter(lambda value, _: amount(value).replace("-", "−"))
         plots.key(self.ax, {"a held-out row": plots.VALIDATION, "the mean": plots.TRUTH})
 
     def draw(self, result: Misses) -> None:
@@ -115,7 +134,7 @@ class MissExplorer(Explorer):
         worst = result.means.abs().idxmax()
         side = "low" if result.means[worst] > 0 else "high"
         return (
-            f"RMSE {np.sqrt(np.mean(result.miss**2)):.3g}. Where {result.column} is "
+            f"RMSE {amount(np.sqrt(np.mean(result.miss**2)), 3)}. Where {result.column} is "
             f"{' '.join(worst.split())}, predictions are too {side} by "
-            f"{abs(result.means[worst]):.2g} on average"
+            f"{amount(abs(result.means[worst]), 2)} on average"
         )
