@@ -1,9 +1,12 @@
-"""Lesson 12's exercises: the SE of a median, out-of-bag error, and rows that were torn apart."""
+"""Lesson 12's exercises: the SE of a prediction, rows torn apart, and patients drawn twice."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from sklearn import utils
+from sklearn.linear_model import LinearRegression, Ridge
 
 from islcv.exercises import exercise
 
@@ -14,75 +17,37 @@ def _resampled(values: np.ndarray, seed: int = 0) -> np.ndarray:
     return np.random.default_rng(seed).choice(values, (1000, len(values)))
 
 
-# A tweak
+# A function to write, in scikit-learn
 
 
-def _incomes() -> Iterator[tuple[Any, ...]]:
-    for n in (150, 300):
-        yield (np.random.default_rng(n).lognormal(n / 50, 1.5, n),)
-
-
-@exercise(_incomes, hint="Only the statistic changes: see `np.median`.", tolerance=CHANCE)
-def median_se(incomes: np.ndarray) -> float:
-    rng = np.random.default_rng(0)
-    replicates = [np.median(rng.choice(incomes, len(incomes))) for _ in range(1000)]
-    return np.std(replicates, ddof=1)
-
-
-median_se.starter(lambda incomes: _resampled(incomes).mean(axis=1).std())
-median_se.mistake(
-    "Do not divide by the root of B. The SD of the replicates is already the SE.",
-    lambda incomes: np.median(_resampled(incomes), axis=1).std() / np.sqrt(1000),
-)
-median_se.mistake(
-    "That is the median itself. Return how much it varies: the SD of the replicates.",
-    np.median,
-)
-median_se.mistake(
-    "All your replicates are equal. Take the median of each resample, drawn with replacement.",
-    lambda incomes: 0.0,
-)
-
-
-# A function to write
-
-
-def _losses_and_counts() -> Iterator[tuple[Any, ...]]:
-    for repeats, n in [(30, 12), (40, 20)]:
+def _regressions() -> Iterator[tuple[Any, ...]]:
+    for n, model in [(80, LinearRegression()), (120, Ridge(alpha=100))]:
         rng = np.random.default_rng(n)
-        counts = rng.multinomial(n, np.full(n, 1 / n), repeats)
-        yield rng.exponential(n, n) * rng.uniform(0.5, 1.5, counts.shape) / (1 + counts), counts
+        X = rng.normal(size=(n, 2))
+        y = X @ [6, 3] + 4 * X[:, 0] * rng.normal(size=n)
+        yield model, X, y * (n / 80) ** 3, np.array([[2.0, -1.0]])
 
 
 @exercise(
-    _losses_and_counts,
-    hint="`counts == 0` marks the losses to use. Sums over `axis=0` give one number for each row.",
+    _regressions,
+    hint="The statistic is: fit the model, and predict `new`. Compute it on every resample.",
+    tolerance=CHANCE,
 )
-def out_of_bag_error(losses: np.ndarray, counts: np.ndarray) -> float:
-    out = counts == 0
-    by_row = (losses * out).sum(axis=0) / out.sum(axis=0)
-    return by_row.mean()
+def prediction_se(model: Any, X: np.ndarray, y: np.ndarray, new: np.ndarray) -> float:
+    replicates = []
+    for seed in range(500):
+        X_drawn, y_drawn = utils.resample(X, y, random_state=seed)
+        replicates.append(model.fit(X_drawn, y_drawn).predict(new)[0])
+    return np.std(replicates, ddof=1)
 
 
-out_of_bag_error.mistake(
-    "That is the naive error, which includes rows that the fit had seen. Keep `counts == 0`.",
-    lambda losses, counts: losses.mean(),
+prediction_se.mistake(
+    "All your replicates are equal. Draw a new resample each time, and fit the model to it.",
+    lambda model, X, y, new: 0.0,
 )
-out_of_bag_error.mistake(
-    "Nearly. That favours rows that were left out often. Average for each row first.",
-    lambda losses, counts: losses[counts == 0].mean(),
-)
-out_of_bag_error.mistake(
-    "Nearly. You averaged within each resample. Average for each row first, over `axis=0`.",
-    lambda losses, counts: losses.mean(axis=1, where=counts == 0).mean(),
-)
-out_of_bag_error.mistake(
-    "The losses that you masked still count, as zeros. Divide by how often each row was left out.",
-    lambda losses, counts: np.mean(losses * (counts == 0)),
-)
-out_of_bag_error.mistake(
-    "Those are the rows in the bag. A row is out of it when its count is 0.",
-    lambda losses, counts: losses.mean(axis=0, where=counts > 0).mean(),
+prediction_se.mistake(
+    "That is the prediction itself. Return how much it varies: the SD of the replicates.",
+    lambda model, X, y, new: model.fit(X, y).predict(new),
 )
 
 
@@ -130,4 +95,43 @@ correlation_se.mistake(
 )
 correlation_se.mistake(
     "That is the SE for fewer rows. A resample has as many rows as the data.", _half_sized
+)
+
+
+# Another bug to find
+
+
+def _clinics() -> Iterator[tuple[Any, ...]]:
+    for count, visits in [(30, 6), (50, 10)]:
+        rng = np.random.default_rng(count)
+        patient = rng.permutation(np.repeat(np.arange(count), visits))
+        pressure = rng.normal(125, 15, count)[patient] + rng.normal(0, 5, len(patient))
+        yield (pd.DataFrame({"patient": 101 + patient, "pressure": pressure}),)
+
+
+@exercise(
+    _clinics,
+    hint="If a patient is drawn three times, how many times do their visits count?",
+    tolerance=0.11,  # The bug costs 24%, and other resamples move the SE by about 2%.
+)
+def pressure_se(visits: pd.DataFrame) -> float:
+    rng = np.random.default_rng(0)
+    means = visits.groupby("patient").pressure.mean().to_numpy()
+    replicates = [rng.choice(means, len(means)).mean() for _ in range(1000)]
+    return np.std(replicates, ddof=1)
+
+
+def _each_patient_once(visits: pd.DataFrame) -> float:
+    means = visits.groupby("patient", sort=False).pressure.mean().to_numpy()
+    return float(np.std([np.unique(drawn).mean() for drawn in _resampled(means)]))
+
+
+pressure_se.starter(_each_patient_once)
+pressure_se.mistake(
+    "That resamples visits, as if they were independent. Resample whole patients.",
+    lambda visits: visits.pressure.sem(),
+)
+pressure_se.mistake(
+    "That is how much single patients differ. Their mean varies much less.",
+    lambda visits: visits.groupby("patient").pressure.mean().std(),
 )

@@ -44,7 +44,12 @@ def resamples(draws: Sequence[np.ndarray]) -> None:
 
 
 def spreads(
-    panels: Mapping[str, ArrayLike], truth: float, xlabel: str = ALPHA, bins: int = 28
+    panels: Mapping[str, ArrayLike],
+    truth: float,
+    xlabel: str = ALPHA,
+    bins: int = 28,
+    *,
+    estimate: float | None = None,
 ) -> None:
     """Histograms with the same bins: of estimates from new data sets, and from resamples of one."""
     _, axes = plt.subplots(1, 2, sharex=True)
@@ -54,7 +59,10 @@ def spreads(
         ax.hist(values, edges, color=color, alpha=0.65)
         ax.axvline(truth, color=plots.TRUTH, linestyle="--", linewidth=1.5, label="truth")
         ax.set(title=title, xlabel=xlabel, ylabel="count")
-    axes[0].legend(loc="upper left")
+    if estimate is not None:
+        axes[1].axvline(estimate, color=plots.SERIES[1], linewidth=2, label="our\nestimate")
+    for ax in axes:
+        ax.legend(loc="upper left", handlelength=1.2, borderaxespad=0)
 
 
 def lines_and_residuals(cars: pd.DataFrame, lines: pd.DataFrame, fitted: pd.Series) -> None:
