@@ -1,10 +1,12 @@
-"""Lesson 10's exercises: grouped folds, a rolling origin, and a table out of order."""
+"""Lesson 10's exercises: misspelt groups, a rolling origin, and a table out of order."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn import neighbors
+from sklearn.model_selection import GroupKFold, cross_val_score
 
 import islcv
 from islcv.exercises import exercise
@@ -14,33 +16,50 @@ def _cv_error(formula: str, data: pd.DataFrame, splits: Any) -> float:
     return islcv.cross_validate(formula, data, splits).error.item()
 
 
-# A tweak
+# A bug to find, in scikit-learn
 
 
-def _pupils() -> Iterator[tuple[Any, ...]]:
-    for schools in (6, 9):
-        rng = np.random.default_rng(schools)
-        room = np.repeat(np.arange(3 * schools), 4)
-        hours = rng.uniform(0, 10, len(room))
-        score = 40 + 3 * hours + rng.normal(0, 8, schools)[room // 3] + rng.normal(0, 3, len(room))
-        columns = {"pupil": np.arange(len(room)), "classroom": room, "school": room // 3}
-        yield (pd.DataFrame(columns | {"hours": hours, "score": score}),)
+def _typed_names() -> Iterator[tuple[Any, ...]]:
+    for count in (150, 240):
+        rng = np.random.default_rng(count)
+        patient = np.repeat(np.arange(count), 4)
+        abc = rng.normal(size=(count, 3))[patient] + rng.normal(0, 0.01, (len(patient), 3))
+        y = rng.normal(0, count / 30, count)[patient] + rng.normal(0, 0.5, len(patient))
+        forms = ["Name{}", "name{}", "Name{} ", "name{} "]
+        names = [form.format(number) for number in range(count) for form in forms]
+        visits = pd.DataFrame(abc, columns=[*"abc"]).assign(y=y, patient=names)
+        yield (visits.sample(frac=1, random_state=0, ignore_index=True),)
 
 
-@exercise(_pupils, hint="What will be new when the model is used? Name that column in `groups=`.")
-def new_school_mse(pupils: pd.DataFrame) -> float:
-    folds = islcv.kfold(3, seed=0, groups="school")
-    return islcv.cross_validate("score ~ hours", pupils, folds).error.item()
+def _share_of_the_truth(mse: Any, visits: pd.DataFrame) -> int:
+    """The band that an MSE is in, on any folds. A new patient's is twice the variance of y."""
+    return int(np.digitize(np.asarray(mse).item() / (2 * visits.y.var()), [0, 0.05, 0.65, 1.4]))
 
 
-new_school_mse.starter(lambda pupils: _cv_error("score ~ hours", pupils, islcv.kfold(3)))
-new_school_mse.mistake(
-    "Classrooms now stay whole, but a school can still be on both sides. Group at a higher level.",
-    lambda pupils: _cv_error("score ~ hours", pupils, islcv.kfold(3, groups="classroom")),
+@exercise(
+    _typed_names,
+    hint='To `GroupKFold`, `"Bo"` and `"bo "` are two patients. See the `.str` methods of pandas.',
+    essence=_share_of_the_truth,
 )
-new_school_mse.mistake(
-    "Stratifying does the opposite: it puts every school in every fold. Use `groups=`.",
-    lambda pupils: _cv_error("score ~ hours", pupils, islcv.kfold(3, stratify="school")),
+def stranger_mse(visits: pd.DataFrame) -> float:
+    X, model = visits[["a", "b", "c"]], neighbors.KNeighborsRegressor(1)
+    folds, mse = GroupKFold(5), "neg_mean_squared_error"
+    names = visits.patient.str.strip().str.lower()
+    return -cross_val_score(model, X, visits.y, groups=names, cv=folds, scoring=mse).mean()
+
+
+def _grouped_by(names: pd.Series, visits: pd.DataFrame) -> float:
+    return stranger_mse.solution(visits.assign(patient=pd.factorize(names)[0].astype(str)))
+
+
+stranger_mse.starter(lambda visits: _grouped_by(visits.patient, visits))
+stranger_mse.mistake(
+    "Some patients are still on both sides. The names differ in capitals, and also in spaces.",
+    lambda visits: _grouped_by(visits.patient.str.lower(), visits),
+)
+stranger_mse.mistake(
+    "That is the score, which is minus the MSE. Keep the minus sign.",
+    lambda visits: -stranger_mse.solution(visits),
 )
 
 
@@ -95,7 +114,7 @@ one_origin.mistake(
 )
 
 
-# A bug to find
+# Another bug to find
 
 
 def _ledgers() -> Iterator[tuple[Any, ...]]:

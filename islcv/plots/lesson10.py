@@ -30,7 +30,7 @@ def maps(splitters: Mapping[str, Any], auto: pd.DataFrame, order: str) -> None:
     _, axes = plt.subplots(1, len(splitters), sharey=True, gridspec_kw={"wspace": 0.08})
     for ax, (title, splits) in zip(axes, splitters.items(), strict=True):
         plots.fold_map(splits, auto.sort_values(order, kind="stable"), ax=ax)
-        ax.set(xlabel=f"cars, in order of {order}", xticks=[])
+        ax.set(xlabel=f"rows, in order of {order}", xticks=[])
         ax.set_title(title, pad=26)
         ax.label_outer()
 
@@ -42,6 +42,23 @@ def cv_against_truth(errors: pd.DataFrame) -> None:
     for name, truth in truths.mean().items():
         mark_truth(ax, truth, f"truth for\n{name.removeprefix('truth: ')}: {truth:.1f}")
     ax.set_xlim(left=0)
+
+
+def forecasts(models: Mapping[str, str], shops: list[pd.DataFrame], years: int) -> None:
+    """One panel for each shop: its sales, and each model as fitted to the first ``years``."""
+    _, axes = plt.subplots(1, len(shops), sharey=True)
+    colors = dict(zip(models, plots.SERIES, strict=False))
+    for ax, shop in zip(axes, shops, strict=True):
+        known, time = shop.year < years, shop.month / 12
+        ax.axvspan(years, time.max(), color=plots.MUTED, alpha=0.25, linewidth=0)
+        ax.plot(time[known], shop.sales[known], color=plots.TRAINING, linewidth=1)
+        ax.plot(time[~known], shop.sales[~known], color=plots.TEST, linewidth=1)
+        for name, model in models.items():
+            ax.plot(time, islcv.fit(model, shop[known]).predict(shop), color=colors[name])
+        ax.set(xlabel="year", ylabel="monthly sales", xticks=[0, 5, 10])
+        ax.label_outer()
+    plots.key(axes[0], {"known": plots.TRAINING, "future": plots.TEST})
+    plots.key(axes[-1], colors)
 
 
 def trends(models: Mapping[str, str], auto: pd.DataFrame, origins: range) -> None:
@@ -61,7 +78,7 @@ def trends(models: Mapping[str, str], auto: pd.DataFrame, origins: range) -> Non
 def too_soon(ax: Axes, gap: int) -> None:
     """Shade the gaps shorter than ``gap``, and name the lines."""
     ax.axvspan(-0.5, gap - 0.5, color=plots.MUTED, alpha=0.15, linewidth=0)
-    ax.text(0, 0.9, "trains on answers not yet known", transform=ax.get_xaxis_transform())
+    ax.text(0, 0.9, "trains on responses not yet known", transform=ax.get_xaxis_transform())
     ax.set_xlim(left=-0.5)
     ax.set_ylim(bottom=0)
     plots.label_lines(ax)
