@@ -23,12 +23,15 @@ def run(
     label: str = "Fitting",
 ) -> Iterator[Result]:
     """Yield ``function(*task)`` for each task, in order, wherever it was computed."""
-    from joblib import Parallel, delayed
+    from joblib import Parallel, delayed, effective_n_jobs
 
-    # scikit-learn's settings belong to a thread, and one such as transform_output changes numbers.
-    settings = sys.modules["sklearn"].get_config() if "sklearn.base" in sys.modules else None
-    calls = (delayed(_as_at_home)(function, task, settings) for task in tasks)
-    results = Parallel(n_jobs, return_as="generator")(calls)
+    if effective_n_jobs(n_jobs) == 1:
+        results = (_recorded(function, task) for task in tasks)
+    else:
+        # scikit-learn's settings belong to a thread, and transform_output can change the numbers.
+        settings = sys.modules["sklearn"].get_config() if "sklearn.base" in sys.modules else None
+        calls = (delayed(_as_at_home)(function, task, settings) for task in tasks)
+        results = Parallel(n_jobs, return_as="generator")(calls)
     heard: dict[tuple[type[Warning], str], None] = {}
     for result, said in progress(results, total, label):
         heard |= dict.fromkeys(said)
@@ -37,18 +40,21 @@ def run(
         warnings.warn(message, category, stacklevel=2)
 
 
+def _recorded(function: Callable[..., Result], task: tuple[Any, ...]) -> tuple[Result, Heard]:
+    with recording() as said:
+        return function(*task), said
+
+
 def _as_at_home(
     function: Callable[..., Result], task: tuple[Any, ...], settings: dict[str, Any] | None
 ) -> tuple[Result, Heard]:
-    """Do a task under the caller's settings, and bring its warnings back."""
-    with ExitStack() as stack:
-        if settings is not None:
-            from sklearn import config_context, get_config
+    """Do a task elsewhere, under the caller's settings of scikit-learn."""
+    if settings is None:
+        return _recorded(function, task)
+    from sklearn import config_context
 
-            if settings != get_config():
-                stack.enter_context(config_context(**settings))
-        said = stack.enter_context(recording())
-        return function(*task), said
+    with config_context(**settings):
+        return _recorded(function, task)
 
 
 class _Recorder:

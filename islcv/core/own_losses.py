@@ -50,7 +50,9 @@ class Trial:
         """Refuse a loss that rewards mistakes, or that ignores one of its two arguments."""
         y = self.response.values
         ideal = self.loss(y, y)
-        for found in (self.loss(y, wrong) for wrong in itertools.islice(self.spoilt(), 3)):
+        # Under some costs it is right to guess one class always, so only total failure counts.
+        failures = itertools.islice(self.spoilt(), 3 if self.response.classes is None else 1)
+        for found in (self.loss(y, wrong) for wrong in failures):
             if found < ideal - 1e-9 * abs(ideal) - 1e-12 and not self._ignores_actual(ideal):
                 raise ValueError(
                     f"The loss gives {ideal:.3g} for perfect predictions and {found:.3g} for wrong "

@@ -96,7 +96,7 @@ def learning_curve(
     """
     check_seed(seed)
     experiment = set_up(models, data, splits, target, loss)
-    experiment = replace(experiment, losses=experiment.losses[:1])
+    experiment.require_one_loss()
     problems, drawn, chosen = experiment.problems, experiment.splits, experiment.loss
     orders = _orders(splits, drawn, experiment.table, seed)
     counts = _counts(sizes, min(map(len, orders)))

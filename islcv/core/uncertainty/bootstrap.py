@@ -181,7 +181,7 @@ def _ignores_names(statistic: Statistic, table: Table, name: Hashable, codes: np
 def _take_rows(frame: pd.DataFrame, positions: np.ndarray) -> pd.DataFrame:
     rows = frame.take(positions)
     # With repeated labels, a statistic that looks rows up or aligns columns would multiply them.
-    rows.index = pd.RangeIndex(len(rows))
+    rows.index = frame.index.view() if len(rows) == len(frame) else pd.RangeIndex(len(rows))
     return rows
 
 
