@@ -6,7 +6,8 @@ from collections.abc import Callable
 from numbers import Integral, Real
 from typing import Any, ParamSpec, TypeVar
 
-Parameters, Result = ParamSpec("Parameters"), TypeVar("Result")
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
 _WEIGHTS = (
     "islcv has no sample weights. To weigh classes, give a scikit-learn classifier class_weight=. "
     "To weigh rows, use scikit-learn's own cross_validate(model, X, y, cv=islcv.kfold(10), "

@@ -9,7 +9,7 @@ import pandas as pd
 
 from islcv import parallel
 from islcv.core.experiment import Experiment
-from islcv.core.losses import Loss
+from islcv.core.losses import Loss, require_per_row
 from islcv.core.models import order
 from islcv.core.models.base import Output, Said, joined
 from islcv.core.tables.table import ALL
@@ -112,24 +112,36 @@ class CrossValidation:
         """The SD of one repeat's fold errors over the root of their number, averaged over repeats.
 
         It is a heuristic, since folds share training rows. Repeats reuse the same data, so they do
-        not shrink it. With one split to a repeat, the held-out rows stand in for the folds.
+        not shrink it. With one split to a repeat, the held-out rows or groups stand in for the
+        folds.
         """
         loss, splits, errors = self._loss, self.splits, self._by_repeat[0]
-        if loss.per_row and (splits.folds == 1 or len(splits) == len(splits.held_out)):
+        if loss.per_row and splits.folds == 1 and splits.groups is not None:
+            se = np.array([self._se_of_groups(split) for split in range(len(splits))])
+        elif loss.per_row and (splits.folds == 1 or len(splits) == len(splits.held_out)):
             ends = splits.bounds[splits.folds : -1 : splits.folds]
             by_row = (
                 np.split(loss.per_row(self._actual, s[loss.output]), ends) for s in self._said
             )
             se = np.transpose([[_standard_error(part) for part in parts] for parts in by_row])
-            if loss.root:  # by the delta method
-                se = np.divide(se, 2 * errors, out=se, where=errors > 0)
         else:
             try:
                 with parallel.recording():
                     se = np.array([_standard_error(repeat) for repeat in self._comparable])
             except ValueError:  # The user's loss is defined on the pooled rows, but not on a fold.
                 se = np.full((1, len(self._labels)), np.nan)
+        if loss.root and (splits.folds == 1 or len(splits) == len(splits.held_out)):
+            se = np.divide(se, 2 * errors, out=se, where=errors > 0)  # by the delta method
         return self._series(se.mean(axis=0), "SE")
+
+    def _se_of_groups(self, split: int) -> list[np.ndarray]:
+        """Each model's SE for one holdout of groups, whose rows are not independent."""
+        loss, span = self._loss, self.splits.span(split)
+        codes = self._experiment.table.labels(self.splits.groups).codes[self.splits.held_out[span]]
+        groups, per_row = np.unique(codes, return_inverse=True)[1], require_per_row(loss)
+        losses = (per_row(self._actual[span], said[loss.output][span]) for said in self._said)
+        totals = (np.bincount(groups, by_row - by_row.mean()) for by_row in losses)
+        return [_standard_error(total) * len(total) / len(groups) for total in totals]
 
     @property
     def best(self) -> Any:

@@ -128,6 +128,15 @@ def test_stratified_groups_are_balanced(seed):
     assert (data.ill[test].sum(), data.family[test].nunique(), len(test)) == (10, 10, 50)
 
 
+@pytest.mark.parametrize("loss", ["mse", "rmse"])
+def test_copies_of_a_row_do_not_shrink_the_standard_error_of_a_holdout(auto, loss):
+    cars = auto.assign(car=range(392))
+    once = islcv.cross_validate("mpg ~ weight", cars, islcv.holdout(repeats=2), loss=loss)
+    splits = islcv.holdout(repeats=2, groups="car")
+    thrice = islcv.cross_validate("mpg ~ weight", pd.concat([cars] * 3), splits, loss=loss)
+    assert_allclose([thrice.error, thrice.se], [once.error, once.se])
+
+
 def test_three_parts_share_no_group(visits):
     parts = islcv.three_way(visits, groups="patient")
     assert [part.patient.nunique() for part in parts] == [18, 6, 6]

@@ -80,8 +80,12 @@ class Splits:
         """How many of ``count`` labels each training set lacks."""
         if not self.trains_on_the_rest:
             return count - np.array([np.count_nonzero(np.bincount(codes[t])) for t, _ in self])
-        total, tested = np.bincount(codes, minlength=count), codes[self.held_out]
-        at_risk = (total <= self.sizes.max())[tested]  # One test set could hold all of them.
+        total = np.bincount(codes, minlength=count)
+        rare = total <= self.sizes.max()  # One test set could hold all of them.
+        if not rare.any():
+            return np.zeros(len(self), dtype=int)
+        tested = codes[self.held_out]
+        at_risk = rare[tested]
         cells, held = np.unique(self.owners[at_risk] * count + tested[at_risk], return_counts=True)
         split, label = np.divmod(cells, count)
         return np.bincount(split[held == total[label]], minlength=len(self)) + np.sum(total == 0)
