@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - beautifulsoup4>=4.12
   - formulaic>=1.2
   - ipykernel>=6.17
   - ipython>=7.34
@@ -13,6 +14,7 @@ dependencies:
   - joblib>=1.4
   - jupyter_client>=7.4.9
   - jupyterlab>=4.2
+  - markupsafe>=2.1
   - matplotlib-base>=3.9
   - nbclient>=0.10
   - nbconvert-core>=7.16.5

@@ -42,9 +42,12 @@ def _init(options: argparse.Namespace) -> int:
 
 
 def _site(options: argparse.Namespace) -> int:
-    from islcv.site.pages import build
+    from islcv.site.building import build
 
-    print(f"Open {build(options.output, options.lessons)}")
+    built = build(options.output, options.lessons)
+    for problem in built.problems:
+        print(f"islcv: {problem}", file=sys.stderr)
+    print(f"Open {built.front_page}")
     return 0
 
 
@@ -137,7 +140,7 @@ def _parser() -> argparse.ArgumentParser:
     init = command("init", _init, "copy the lessons and assignments into a folder of your own")
     init.add_argument("folder", type=Path, metavar="DIR")
 
-    site = command("site", _site, "build the lessons as linked web pages, to host or hand out")
+    site = command("site", _site, "build the lessons as web pages and slides, to host or hand out")
     site.add_argument(
         "lessons", type=Path, nargs="?", metavar="LESSONS", help="a folder (default: the course's)"
     )

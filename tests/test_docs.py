@@ -29,7 +29,7 @@ def test_examples_print_what_the_page_says(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", text_of(page))
+    targets = re.findall(r"\]\((?!https?:|\.\./site/)([^)#]+)", text_of(page))  # see tests/site
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 

@@ -4,8 +4,6 @@ from typing import Any
 
 import numpy as np
 
-RUN_ME = "Run this cell to get the controls."  # Above a widget's still picture.
-
 
 def rows(count: Any) -> str:
     """'1 row', '5 rows'."""
