@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn import datasets
 from sklearn import model_selection as sk
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.decomposition import PCA
@@ -82,10 +83,17 @@ def ridge() -> Iterator[Race]:
         ours = partial(tuned, Ridge(), data, islcv.loo(), alpha=ALPHAS)
         peer = partial(lambda x, y: -RidgeCV(ALPHAS).fit(x, y).best_score_, *arrays(data))
         yield Race(f"Ridge, LOOCV, {size(data)}", partial(_least, ours), "`RidgeCV`", peer, 2)
+        alone = partial(_least, partial(_validated, data))
+        yield Race(f"The same by `cross_validate`, {size(data)}", alone, "`RidgeCV`", peer, 2)
     for data in tables:
         yield against_search("Ridge", Ridge(), data, 100, 10, alpha=ALPHAS)
     for data in tables:
         yield against_search("Scaled ridge", scaled(Ridge()), data, 50, 10, alpha=ALPHAS)
+
+
+def _validated(data: pd.DataFrame) -> np.ndarray:
+    models = islcv.grid(Ridge(), alpha=ALPHAS)
+    return islcv.cross_validate(models, data, islcv.loo(), target="y").error.to_numpy()
 
 
 def _least(errors: Callable[[], np.ndarray]) -> float:
@@ -117,7 +125,7 @@ def _lasso(data: pd.DataFrame, is_scaled: bool) -> Race:
 
 def neighbours() -> Iterator[Race]:
     ks = range(40, 0, -1)
-    for data in (wide(300, 5), wide(20_000, 5), wide(100, 500)):
+    for data in (wide(300, 5), wide(20_000, 3), wide(100, 500)):
         for name, model, table in [
             ("numbers", KNeighborsRegressor(), data),
             ("classes", KNeighborsClassifier(), classes(data)),
@@ -127,7 +135,7 @@ def neighbours() -> Iterator[Race]:
                 f"Scaled kNN, {name}", scaled(model), table, 10, 10, n_neighbors=ks
             )
     cars = islcv.load("Auto")[["horsepower", "year", "mpg"]].rename(columns={"mpg": "y"}).head(390)
-    for data in (cars, wide(20_000, 5).round(), wide(300, 20).round()):
+    for data in (cars, wide(2000, 5).round(), wide(300, 20).round()):
         yield against_search("kNN, many ties", KNeighborsRegressor(), data, 10, 10, n_neighbors=ks)
 
 
@@ -177,6 +185,25 @@ def _three_losses(data: pd.DataFrame) -> Race:
     )
 
 
+def real() -> Iterator[Race]:
+    """Tables that played no part in tuning the shortcuts."""
+    cancer = datasets.load_breast_cancer(as_frame=True).frame.head(560)
+    digits = datasets.load_digits(as_frame=True).frame.head(1000).rename(columns={"target": "y"})
+    texture = cancer.drop(columns="target").rename(columns={"mean texture": "y"})
+    pixel, ks = digits.drop(columns="y").rename(columns={"pixel_4_4": "y"}), range(40, 0, -1)
+    for name, data in {"Breast cancer": texture, "Digits": pixel}.items():
+        yield against_search(f"{name}: ridge", Ridge(), data, 100, 10, alpha=ALPHAS)
+        yield against_search(f"{name}: scaled ridge", scaled(Ridge()), data, 50, 10, alpha=ALPHAS)
+        race = _lasso(data, is_scaled=True)
+        yield race._replace(work=f"{name}: {race.work.lower()}")
+    for name, data in {
+        "Breast cancer": cancer.rename(columns={"target": "y"}),
+        "Digits": digits,
+    }.items():
+        model = scaled(KNeighborsClassifier())
+        yield against_search(f"{name}: scaled kNN", model, data, 10, 10, n_neighbors=ks)
+
+
 def nested() -> Iterator[Race]:
     for shape in SHAPES:
         yield _nested(wide(*shape))
@@ -198,7 +225,8 @@ def _nested(data: pd.DataFrame) -> Race:
 
 
 PARTS = {
-    part.__name__: part for part in (ridge, lasso, neighbours, pipelines, others, losses, nested)
+    part.__name__: part
+    for part in (ridge, lasso, neighbours, pipelines, others, losses, real, nested)
 }
 
 

@@ -13,6 +13,7 @@ import pandas as pd
 from scipy import stats
 from sklearn import model_selection as sk
 from sklearn.linear_model import LinearRegression, Ridge
+from statsmodels.formula.api import ols
 
 import islcv
 from benchmarks import peers
@@ -96,6 +97,35 @@ def _slope(x: np.ndarray, y: np.ndarray) -> float:
     return np.polyfit(x, y, 1)[0]
 
 
+def groups_and_tables() -> Iterator[Race]:
+    for n in (400, 50_000):
+        yield from _groups_and_tables(n)
+
+
+def _groups_and_tables(n: int) -> Iterator[Race]:
+    data = wide(n, 10).assign(firm=np.arange(n) // 8)
+    formula, size = "y ~ " + " + ".join(data.columns[:10]), f"{n:,} rows"
+    yield Race(
+        f"`fit(...).standard_errors`, {size}",
+        lambda: islcv.fit(formula, data).standard_errors,
+        "statsmodels",
+        lambda: ols(formula, data).fit().bse,
+    )
+    for splits in (islcv.loo(groups="firm"), islcv.holdout(groups="firm")):
+        name = type(splits).__name__
+        yield Race(f"`{name}(groups=)`, groups of 8, {size}", partial(error, formula, data, splits))
+    yield Race(
+        f"`bootstrap(groups=)`, 1,000 means, {size}",
+        lambda: islcv.bootstrap(lambda rows: rows["y"].mean(), data[["y", "firm"]], groups="firm"),
+    )
+    yield Race(f"`cut(x, 8)`, 10-fold, {size}", partial(error, "y ~ cut(x, 8)", _even(n)))
+    yield Race(f"`check_table`, 12 columns, {size}", partial(islcv.check_table, data))
+
+
+def _even(n: int) -> pd.DataFrame:
+    return curve(n).assign(x=np.random.default_rng(0).random(n))
+
+
 def the_rest() -> Iterator[Race]:
     for n, sets in [(30, 1000), (500, 10_000)]:
         yield Race(
@@ -134,4 +164,4 @@ def _start(module: str) -> int:
 
 def main() -> None:
     plt.switch_backend("Agg")
-    run([*selection(), *resampling(), *the_rest()])
+    run([*selection(), *resampling(), *groups_and_tables(), *the_rest()])

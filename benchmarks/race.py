@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 Work = Callable[[], Any]
-SECONDS = 1.0  # spent on each race, and up to five rounds if a round takes less than this
+SECONDS = 0.6  # spent on each race, and up to five rounds if a round takes less than this
 clock = time.perf_counter  # --cpu replaces it
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from islcv import parallel
+from islcv.core import limits
 from islcv.core.experiment import Experiment
 from islcv.core.losses import Loss, require_per_row
 from islcv.core.models import order
@@ -52,9 +53,14 @@ class CrossValidation:
 
     def _score(self, loss: Loss, bounds: np.ndarray) -> np.ndarray:
         """The loss of each stretch of the held-out rows, of shape (stretches, models)."""
-        return np.transpose(
-            [loss.by_part(self._actual, s[loss.output], bounds) for s in self._said]
-        )
+        actual, said = self._actual, [found[loss.output] for found in self._said]
+        if len(said) * len(actual) > limits.BLOCK:
+            return np.transpose([loss.by_part(actual, values, bounds) for values in said])
+        # With few rows, one call for all the models end to end is much quicker than one for each.
+        starts = np.add.outer(len(actual) * np.arange(len(said)), bounds[:-1])
+        ends = np.append(starts, len(said) * len(actual))
+        errors = loss.by_part(np.tile(actual, len(said)), np.concatenate(said), ends)
+        return errors.reshape(len(said), -1).T
 
     def _score_repeats(self, loss: Loss) -> np.ndarray:
         splits = self.splits

@@ -32,6 +32,8 @@ def require_least_squares(estimator: Any, predictors: Callable[[], Any], y: np.n
         else:
             seen = step.transform(seen)
     if hasattr(last, "rank_"):
+        if _dropped_only_rounding(last, np.asarray(seen, float)):
+            return
         design = np.vstack([np.ones((int(last.fit_intercept), len(y))), np.asarray(seen, float).T])
         rank = len(orthonormalise(design, lambda _: "A predictor").kept) - last.fit_intercept
         if last.rank_ < rank:
@@ -40,6 +42,13 @@ def require_least_squares(estimator: Any, predictors: Callable[[], Any], y: np.n
             )
     elif _has_stopped_early(seen, last, y):
         raise ValueError(f"LinearRegression stopped early on sparse columns, {ADVICE}")
+
+
+def _dropped_only_rounding(fit: Any, x: np.ndarray) -> bool:
+    """Whether the directions that it dropped are nothing, even beside the smallest column."""
+    squares = np.einsum("ij,ij->j", x, x)
+    dropped = fit.singular_[fit.rank_ :].max(initial=0)
+    return bool(dropped <= 1e-12 * np.sqrt(squares[x.any(axis=0)].min(initial=np.inf)))
 
 
 def _has_stopped_early(sparse: Any, fit: Any, y: np.ndarray) -> bool:

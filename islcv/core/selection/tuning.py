@@ -15,6 +15,7 @@ from islcv.core.models.base import Fit, Problem, Said, joined
 from islcv.core.models.candidates import Candidates
 from islcv.core.models.fitted import FittedModel
 from islcv.core.results import CrossValidation
+from islcv.core.shortcuts import estimators
 from islcv.core.splits import Splits, Splitter, as_splitter, holdout, kfold, rolling
 from islcv.core.tables.table import ALL, Rows, Table
 
@@ -111,7 +112,9 @@ def _tune(
     position = cv._lowest if rule == "lowest" else cv._one_se[0]
     choice = list(whole.models)[position]
     settings = dict(whole.models.settings.get(choice, {}))
-    return Tuning(choice, settings, FittedModel(whole.problems[position].fit(train)), cv, rule)
+    return Tuning(
+        choice, settings, FittedModel(estimators.fit(whole.problems[position], train)), cv, rule
+    )
 
 
 class Search(Problem):

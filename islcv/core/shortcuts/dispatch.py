@@ -67,8 +67,8 @@ def fold_models(problem: Problem, splits: Splits) -> FoldModels | None:
     family = newton.FAMILIES.get((problem.kind, type(problem.family.link).__name__))
     if family is None or not len(columns):
         return None
-    start, trouble = problem.maximise(columns, y)
-    if trouble:
+    guess = columns @ problem.family.link(problem.family.starting_mu(y))
+    if (start := newton.maximum(columns, y, guess, family)) is None:
         return None
     coefficients, converged = newton.folds(columns, y * 1.0, start, family, splits)
     return FoldModels(columns, coefficients, 0.0, converged)
@@ -106,8 +106,12 @@ def _nested_least_squares(
     design, widths = _shared_design(chain)
     table, y, rows = chain[0].table, chain[0].response.values, splits.held_out
     offset = chain[0].offset(y)
-    if splits.repeats == 1 and len(rows) == table.n >= len(splits) * max(1000, design.width):
+    is_large = table.n >= len(splits) * max(1000, design.width)
+    if is_large and splits.repeats == 1 and (len(rows) == table.n or len(splits) == 1):
         spans = [splits.span(split) for split in range(len(splits))]
+        if len(rows) < table.n:  # A holdout's training rows come last, as one more span.
+            spans.append(slice(len(rows), None))
+            rows = np.append(rows, np.delete(np.arange(table.n), rows))
         matrix = design.matrix(table, rows)
         grams = gram_matrices(matrix, spans)
         basis = orthonormalise(matrix, design.name_of, grams.sum(axis=0))
@@ -115,7 +119,7 @@ def _nested_least_squares(
             grams = gram_matrices(basis.columns, spans)
         nested = basis.nested(widths)
         predicted, trusted = least_squares.large_folds(
-            basis, y[rows] - offset, nested, spans, grams
+            basis, y[rows] - offset, nested, spans, grams, len(splits)
         )
     else:
         basis = orthonormalise(design.matrix(table, ALL), design.name_of)

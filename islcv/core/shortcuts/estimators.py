@@ -6,12 +6,13 @@ import numpy as np
 
 from islcv import parallel
 from islcv.core import limits
-from islcv.core.models.base import Output, Said
+from islcv.core.models.base import Fit, Output, Problem, Said
 from islcv.core.models.estimators import Estimator
 from islcv.core.models.settings import same
 from islcv.core.shortcuts import penalties, shared_steps
 from islcv.core.shortcuts.paths import Path, paths
 from islcv.core.splits import Splits
+from islcv.core.tables.table import ALL, Rows
 
 
 def held_out(
@@ -39,31 +40,61 @@ def _gains_by_steps(path: Path, splits: Splits, n_jobs: int | None) -> bool:
     return len(path.positions) > 1 or (len(path.steps) > 1 and keeps_busy)
 
 
-def _penalised(path: Path, splits: Splits) -> tuple[np.ndarray, np.ndarray] | None:
-    """Ridge or the lasso, alone or behind a StandardScaler, with no call to scikit-learn's fit."""
+def fit(problem: Problem, train: Rows) -> Fit:
+    """What ``problem.fit(train)`` gives. For a path's winner, that can cost more than the path."""
+    if not isinstance(problem, Estimator) or not _is_penalised(path := paths({0: problem})[0]):
+        return problem.fit(train)
+    rows, first, quick = np.arange(problem.table.n)[train], path.steps[0], problem
+    if path.kind == "Lasso" and len(rows) > 10 * len(problem.columns):
+        # The solver takes the same steps on the Gram matrix, with no passes over the rows.
+        (key,) = (key for key in problem.settings if key.endswith("precompute"))
+        quick = problem.variant(problem.changes | {key: True}) or problem
+    is_alone = first is problem.template
+    fitted = quick.fit(rows if is_alone else train)
+    if quick is not problem:
+        fitted.estimator.set_params(**{key: False})
+    if is_alone and train is ALL:  # Only for these names would it be given a DataFrame.
+        fitted.estimator.feature_names_in_ = np.array(problem.columns, dtype=object)
+        fitted.named = True
+    fitted.problem = problem
+    return fitted
+
+
+def _is_penalised(path: Path) -> bool:
+    """Whether it is ridge or the lasso on numbers, alone or behind a StandardScaler."""
     from sklearn.preprocessing import StandardScaler
 
-    problem, alphas, scaled = path.problem, path.values, len(path.steps) > 1
-    if path.kind not in penalties.METHODS or not same(path.steps[:-1], [StandardScaler()] * scaled):
+    problem, earlier = path.problem, path.steps[:-1]
+    if path.kind not in penalties.METHODS or (earlier and not same(earlier, [StandardScaler()])):
+        return False
+    return problem.table.predictors(problem.columns).array is not None
+
+
+def _penalised(path: Path, splits: Splits) -> penalties.Found | None:
+    """The whole path on every split, with no call to scikit-learn's fit."""
+    problem, scaled = path.problem, len(path.steps) > 1
+    if not _is_penalised(path):
         return None
-    # A scaler changes with every row that is left out, and then leverages do not tell the result.
-    by_leverage = path.kind == "Ridge" and not scaled and splits.trains_on_the_rest
-    by_leverage &= len(splits) == len(splits.held_out) >= penalties.FEWEST
-    x = problem.table.predictors(problem.columns).array
-    if x is None or not (by_leverage or len(alphas) >= penalties.FEWEST):
+    # A scaler changes with every split, and then one decomposition cannot serve them all.
+    plain_ridge = path.kind == "Ridge" and not scaled
+    one_out = splits.trains_on_the_rest and len(splits) == len(splits.held_out) >= penalties.FEWEST
+    if len(path.values) < penalties.FEWEST and not (plain_ridge and one_out):
         return None
+    x, alphas = problem.table.predictors(problem.columns).array, np.array(path.values, dtype=float)
     if (data := penalties.side_by_side(x, problem.response.values)) is None:
         return None
-    if by_leverage:
-        predicted, trusted = penalties.ridge_leave_one_out(data, np.array(alphas, dtype=float))
+    if plain_ridge and one_out:
+        predicted, trusted = penalties.ridge_leave_one_out(data, alphas)
         if np.array_equal(splits.held_out, np.arange(splits.n)):
             return predicted, trusted
         return predicted[:, splits.held_out], trusted[:, splits.held_out]
+    if plain_ridge and splits.n <= data.shape[1]:
+        results = penalties.wide_ridge(data, splits, alphas)
+    else:
+        folds = (fold.standardised() if scaled else fold for fold in penalties.folds(data, splits))
+        results = (penalties.METHODS[path.kind](fold, alphas) for fold in folds)
     predicted = np.empty((len(alphas), len(splits.held_out)))
     trusted = np.empty((len(alphas), len(splits)), dtype=bool)
-    method, values = penalties.METHODS[path.kind], np.array(alphas, dtype=float)
-    folds = parallel.progress(penalties.folds(data, splits), len(splits), "Fitting")
-    for split, fold in enumerate(folds):
-        found = method(fold.standardised() if scaled else fold, values)
+    for split, found in enumerate(parallel.progress(results, len(splits), "Fitting")):
         predicted[:, splits.span(split)], trusted[:, split] = found
     return predicted, trusted

@@ -54,13 +54,16 @@ def folds(
 
 
 def large_folds(
-    basis: Basis, y: np.ndarray, nested: np.ndarray, spans: list[slice], grams: np.ndarray
+    basis: Basis, y: np.ndarray, nested: np.ndarray, spans: list[slice], grams: np.ndarray, k: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """As `folds`, for rows that stand fold by fold, so none is gathered. Uses up the basis."""
+    """As `folds`, for rows that stand fold by fold, so none is gathered. Uses up the basis.
+
+    The first ``k`` spans are held out in turn.
+    """
     moments = np.array([basis.columns[:, span] @ y[span] for span in spans])
-    coefficients, trusted = _solve(basis, grams, moments.sum(axis=0) - moments, nested)
-    predicted = _room_for_predictions(basis, len(nested))
-    for span, weights in zip(spans, coefficients @ basis.whitener, strict=True):
+    coefficients, trusted = _solve(basis, grams[:k], moments.sum(axis=0) - moments[:k], nested)
+    predicted = _room_for_predictions(basis, len(nested))[:, : spans[k - 1].stop]
+    for span, weights in zip(spans[:k], coefficients @ basis.whitener, strict=True):
         x, out = basis.columns[:, span], predicted[:, span]
         for block in limits.blocks(x.shape[1], sum(nested.shape), least=1024):
             out[:, block] = weights @ x[:, block]

@@ -40,6 +40,30 @@ FAMILIES = {
 }
 
 
+@np.errstate(all="ignore")
+def maximum(
+    columns: np.ndarray, y: np.ndarray, guess: np.ndarray, family: Canonical
+) -> np.ndarray | None:
+    """The fit to all the rows, a block at a time. None if it runs away, as under separation."""
+    for _ in range(MOST_STEPS // 2):
+        gradient, hessian = np.zeros(len(guess)), np.zeros((len(guess),) * 2)
+        for block in limits.blocks(len(y), len(guess), least=1024):
+            x = columns[:, block]
+            mean = family.mean(guess @ x)
+            gradient += x @ (y[block] - mean)
+            hessian += (x * family.slope(mean)) @ x.T
+        if not np.isfinite(hessian).all():
+            return None
+        least, most = np.linalg.eigvalsh(hessian)[[0, -1]]
+        if least * MOST_MAGNIFICATION**2 <= most:
+            return None
+        step = np.linalg.solve(hessian, gradient)
+        guess = guess + step
+        if np.abs(step @ columns).max() < TOLERANCE:
+            return guess
+    return None
+
+
 class Likelihood:
     """The log likelihood of all the rows, near its maximum, in a basis where its Hessian is -I."""
 

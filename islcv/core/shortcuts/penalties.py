@@ -1,9 +1,6 @@
-"""Ridge and the lasso at every penalty, from one decomposition or one path for each split.
+"""Ridge and the lasso at every penalty, from one decomposition or one path for each split."""
 
-Each method returns predictions, one row a penalty, and which of them to trust.
-"""
-
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +9,8 @@ from islcv import parallel
 from islcv.core import limits
 from islcv.core.shortcuts.least_squares import MOST_MAGNIFICATION
 from islcv.core.splits import Splits
+
+Found = tuple[np.ndarray, np.ndarray]  # predictions, one row a penalty, and which of them to trust
 
 WORST_CONDITION = 1e9  # An eigenvalue this much smaller than the largest has seven right digits.
 FEWEST = 4  # With fewer penalties than this, it is as quick to fit each.
@@ -56,7 +55,7 @@ class Fold(NamedTuple):
         return coefficients @ self.test[:, :-1].T + self.means[-1]
 
 
-def side_by_side(x: np.ndarray, y: np.ndarray | float) -> np.ndarray | None:
+def side_by_side(x: Any, y: np.ndarray | float) -> np.ndarray | None:
     """The predictors and then the response, unless a number is missing or its square overflows."""
     data = np.empty((len(x), x.shape[1] + 1))
     data[:, :-1], data[:, -1] = x, y
@@ -83,17 +82,50 @@ def folds(data: np.ndarray, splits: Splits) -> Iterator[Fold]:
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def ridge(fold: Fold, alphas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def ridge(fold: Fold, alphas: np.ndarray) -> Found:
     """Along each eigenvector, ridge divides by the eigenvalue plus the penalty."""
     if fold.gram is not None:
         values, vectors = np.linalg.eigh(fold.gram[:-1, :-1])
         along = fold.gram[-1, :-1] @ vectors
         return fold.predict(along / (values + alphas[:, None]) @ vectors.T), _stable(values, alphas)
     x, y = fold.rows[:, :-1], fold.rows[:, -1]
-    values, vectors = np.linalg.eigh(x @ x.T)
-    similar = fold.test[:, :-1] @ x.T @ vectors
-    predicted = y @ vectors / (values + alphas[:, None]) @ similar.T
-    return predicted + fold.means[-1], _stable(values, alphas)
+    kernel = x @ x.T
+    predicted, trusted = _by_kernel(kernel, fold.test[:, :-1] @ x.T, y, alphas, kernel.trace())
+    return predicted + fold.means[-1], trusted
+
+
+def wide_ridge(data: np.ndarray, splits: Splits, alphas: np.ndarray) -> Iterator[Found]:
+    """Each split's results, from one table of the products of every pair of rows."""
+    x, y = data[:, :-1] - data[:, :-1].mean(axis=0), data[:, -1]
+    kernel = x @ x.T
+    for train, test in splits:
+        part = kernel.take(np.append(train, test), axis=0).take(train, axis=1)
+        part -= part[: len(train)].mean(axis=0)  # Together, these centre on the training rows.
+        part -= part.mean(axis=1, keepdims=True)
+        own, held, mean = *np.split(part, [len(train)]), y[train].mean()
+        predicted, trusted = _by_kernel(own, held, y[train] - mean, alphas, kernel.trace())
+        yield predicted + mean, trusted
+
+
+def _by_kernel(
+    kernel: np.ndarray, held: np.ndarray, y: np.ndarray, alphas: np.ndarray, size: float
+) -> Found:
+    """``held @ inv(kernel + alpha I) @ y``, where the kernel's rounding goes with ``size``.
+
+    A tridiagonal form serves as well as an eigendecomposition, at a fifth of the cost.
+    """
+    from scipy.linalg import lapack
+
+    if len(y) < 2:
+        return np.zeros((len(alphas), len(held))), np.ones(len(alphas), dtype=bool)
+    turns, diagonal, beside, tau, _ = lapack.dsytrd(kernel, lower=1, lwork=32 * len(y))
+    sides = np.vstack([y, held]).T
+    sides[1:] = lapack.dormqr("L", "T", turns[1:, :-1], tau, sides[1:], 64 * (len(held) + 66))[0]
+    least = size / WORST_CONDITION
+    diagonals = diagonal + np.maximum(alphas, least)[:, None]  # All penalties make one system.
+    besides, right = np.tile(np.append(beside, 0), len(alphas)), np.tile(sides[:, 0], len(alphas))
+    *_, solved, failed = lapack.dptsv(diagonals.ravel(), besides[:-1], right)
+    return solved.reshape(diagonals.shape) @ sides[:, 1:], (alphas >= least) & (not failed)
 
 
 def _stable(values: np.ndarray, alphas: np.ndarray) -> np.ndarray:
@@ -101,7 +133,7 @@ def _stable(values: np.ndarray, alphas: np.ndarray) -> np.ndarray:
 
 
 @np.errstate(divide="ignore", invalid="ignore")  # Such a row is not trusted.
-def ridge_leave_one_out(data: np.ndarray, alphas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def ridge_leave_one_out(data: np.ndarray, alphas: np.ndarray) -> Found:
     """Each residual over one minus its leverage, as for least squares. Trust is row by row."""
     n, centred = len(data), data - np.ones(len(data)) @ data / len(data)
     x, y = centred[:, :-1], centred[:, -1]
@@ -132,7 +164,7 @@ def ridge_leave_one_out(data: np.ndarray, alphas: np.ndarray) -> tuple[np.ndarra
     return predicted, trusted
 
 
-def lasso(fold: Fold, alphas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def lasso(fold: Fold, alphas: np.ndarray) -> Found:
     """The coefficients are straight lines between the knots that least angle regression finds."""
     knots, path = _lasso_path(fold, alphas.min())
     place = np.interp(-alphas, -knots, np.arange(len(knots)))
@@ -168,4 +200,4 @@ def _lasso_path(fold: Fold, least: float) -> tuple[np.ndarray, np.ndarray]:
     return knots * least, path.T * least
 
 
-METHODS = {"Ridge": ridge, "Lasso": lasso}
+METHODS: dict[str | None, Callable[[Fold, np.ndarray], Found]] = {"Ridge": ridge, "Lasso": lasso}

@@ -157,14 +157,14 @@ class Table:
         return self._positions[name]
 
     def _gather(self, names: tuple[str, ...]) -> Predictors:
-        frame = self.frame.iloc[:, [self._position(name) for name in names]].reset_index(drop=True)
-        frame.columns = pd.Index(names)
+        frame = self.frame.take(np.array([self._position(name) for name in names]), axis=1)
+        frame.index, frame.columns = pd.RangeIndex(self.n), pd.Index(np.array(names, dtype=object))
         may_be_labels = self.like is not None and self.like.predictors(names).array is None
-        for name, dtype in zip(names, frame.dtypes, strict=True):
+        for name, dtype in zip(names, frame.dtypes.to_numpy(), strict=True):
             if may_be_labels or not isinstance(dtype, np.dtype) or dtype.kind == "O":
                 self._refuse_numbers_as_text(self.series(name))
                 frame[name] = columns.plain(self.series(name).reset_index(drop=True))
-        numeric = all(dtype.kind in "biuf" for dtype in set(frame.dtypes))
+        numeric = all(dtype.kind in "biuf" for dtype in set(frame.dtypes.to_numpy()))
         return Predictors(frame, np.ascontiguousarray(frame, dtype=float) if numeric else None)
 
     def _read(self, name: Hashable) -> Values:

@@ -227,6 +227,22 @@ def test_what_a_refit_refuses_is_still_refused(models, gap, message):
         islcv.cross_validate(models, data, TWO, target="y")
 
 
+@pytest.mark.parametrize("model", [Ridge(), Lasso(), make_pipeline(StandardScaler(), Lasso())])
+def test_the_winner_is_the_model_that_scikit_learn_fits(model):
+    data, models = table(200, 8), islcv.grid(model, alpha=[3, 0.1, 0.01, 0.001])
+    x, tuned = data.drop(columns="y"), islcv.tune(models, data, target="y")
+    ours, theirs = tuned.model.estimator, models[tuned.choice].fit(x, data.y)
+    assert ours.feature_names_in_.tolist() == theirs.feature_names_in_.tolist()
+    assert "precompute" not in repr(ours)
+    assert_allclose([ours.predict(x), tuned.predict(x)], [theirs.predict(x)] * 2, atol=1e-10)
+
+
+@pytest.mark.parametrize("n", [2, 3, 4])
+@pytest.mark.parametrize("model", [Ridge(), make_pipeline(StandardScaler(), Ridge()), Lasso()])
+def test_a_handful_of_rows_is_enough(n, model):
+    assert_as_refitted(islcv.grid(model, alpha=[9, 3, 1, 0.3]), table(n, 5), TWO, tolerance=1e-2)
+
+
 def test_nested_ridge_equals_scikit_learns_own_shortcut():
     data, alphas = table(60, 20), np.logspace(3, -2, 30)
     ours = islcv.nested_cv(islcv.grid(Ridge(), alpha=alphas), data, inner=islcv.loo(), target="y")

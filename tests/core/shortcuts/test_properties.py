@@ -149,3 +149,14 @@ def test_the_taylor_series_for_many_rows_equals_refitting(family):
     model, splits = islcv.glm("y ~ a + b", family), [(data.index.drop(row), [row]) for row in rows]
     refitted = outcome(model, data, splits, loss="mse", shortcut=False)
     assert_allclose(outcome(model, data, islcv.loo(), loss="mse")[rows], refitted, rtol=1e-9)
+
+
+@pytest.mark.parametrize("splits", [islcv.holdout(0.3), islcv.holdout(1), islcv.kfold(2)])
+def test_the_route_for_large_folds_equals_refitting(splits):
+    x, noise = np.random.default_rng(0).normal(size=(2, 2500))
+    arguments = (
+        islcv.polynomials("y", "x", range(6)),
+        pd.DataFrame({"x": x, "y": x + noise}),
+        splits,
+    )
+    assert_same(outcome(*arguments), outcome(*arguments, shortcut=False))
