@@ -66,10 +66,9 @@ def check_table(
     chosen = chosen if filled.all() else chosen.take(np.flatnonzero(filled))
     doubted = [name for name in names if name not in trusted]
     amounts = [name for name in doubted if name in numbers]
-    summary_rows.refuse(chosen[[name for name in amounts if is_numeric(chosen[name])]], data)
     for name in (name for name in numbers if not is_numeric(chosen[name])):
-        why = text.why_text(chosen[name])
-        raise ValueError(f"Column {name!r} should be numbers but is text: {why}")
+        chosen[name] = text.as_numbers(chosen[name])
+    summary_rows.refuse(chosen[amounts], data)
     for name, form in dates.items():
         chosen[name] = text.as_dates(chosen[name], form)
     for name in doubted:

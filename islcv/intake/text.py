@@ -1,7 +1,6 @@
 """Signs in a column of text: unread numbers and dates, and labels spelt in two ways."""
 
 import unicodedata
-from collections.abc import Hashable
 from typing import Any
 
 import pandas as pd
@@ -26,15 +25,23 @@ def trimmed(column: pd.Series) -> pd.Series:
     return column.mask(column.isin(changed), column.map(changed)) if changed else column
 
 
-def why_text(column: pd.Series) -> str:
-    """Say what kept pandas from reading a column as numbers, and what to type."""
+def as_numbers(column: pd.Series) -> pd.Series:
+    """Read text that is plain numbers. Otherwise say what kept pandas from it, and what to type."""
     counts = column.dropna().astype(str).value_counts(sort=False).sort_index()
     has_digit = counts.index.str.contains(r"\d") & ~counts.index.str.startswith("#")  # #DIV/0!
-    words = counts[~has_digit]
-    if not has_digit.any():
-        return f"it holds {listed(words.index)}. If those are categories, move it to labels=."
-    if words.empty:
-        return _how_numbers_are_written(column.name, counts.index.to_series())
+    if has_digit.all():
+        fault = _odd_spelling(counts.index.to_series())
+    elif has_digit.any():
+        fault = _stray_words(column, counts[~has_digit])
+    else:
+        fault = f"it holds {listed(counts.index)}. If those are categories, move it to labels=."
+    if fault:
+        raise ValueError(f"Column {column.name!r} should be numbers but is text: {fault}")
+    return pd.to_numeric(column.astype(object))
+
+
+def _stray_words(column: pd.Series, words: pd.Series) -> str:
+    """``words`` counts the rows that hold each."""
     if str(column.name) in words.index:
         fix = (
             "That is the header again, as when files are joined: delete the repeats from the file."
@@ -51,7 +58,7 @@ def why_text(column: pd.Series) -> str:
     return f"it holds {listed(words.index)} in {rows(words.sum())}. {fix}"
 
 
-def _how_numbers_are_written(name: Hashable, values: pd.Series) -> str:
+def _odd_spelling(values: pd.Series) -> str:
     """Name the options that fit every value: another would read other numbers."""
     fixes = []
     for group, point in [(",", "."), (".", ","), (" ", "."), (" ", ","), ("'", ".")]:
@@ -64,7 +71,7 @@ def _how_numbers_are_written(name: Hashable, values: pd.Series) -> str:
         fixes.append("If ',' is a decimal comma, use decimal=','.")
     odd = values[pd.to_numeric(values, errors="coerce").isna()]
     if odd.empty and not fixes:
-        return f"Convert it with data[{name!r}] = pd.to_numeric(data[{name!r}])."
+        return ""
     fix = f"Tell pd.read_csv what that means. {' '.join(fixes)}" if fixes else PLAINLY
     return f"it holds values such as {listed(odd if len(odd) else values)}. {fix}"
 

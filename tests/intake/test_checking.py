@@ -51,8 +51,9 @@ def test_only_the_named_columns_are_doubted(auto):
 
 
 def test_spaces_around_names_and_labels_go_and_a_space_alone_is_a_gap():
-    data = pd.DataFrame({" kind ": ["a", " a", "b ", " "], "x": [1, 2, 3, 4]})
-    checked = islcv.check_table(data, numbers=["x"], labels=["kind"], incomplete=["kind"])
+    data = pd.DataFrame({" kind ": ["a", " a", "b ", " "], "x": ["1", " ", "3.5", " 4"]})
+    checked = islcv.check_table(data, numbers=["x"], labels=["kind"], incomplete=["kind", "x"])
+    assert checked.x.fillna(0).tolist() == [1, 0, 3.5, 4]
     assert checked.kind.fillna("gap").tolist() == ["a", "a", "b", "gap"]
     assert data[" kind "].tolist() == ["a", " a", "b ", " "]
 
@@ -64,12 +65,11 @@ def test_spaces_around_names_and_labels_go_and_a_space_alone_is_a_gap():
             lambda d: d.assign(mpg=d.mpg.mask(d.index == 0, -999)),
             lambda d: d.mpg.mask(d.index == 0),
         ),
-        (lambda d: d.assign(mpg=d.mpg.astype(str)), lambda d: d.mpg),
         (lambda d: d.assign(kind=d.kind.mask(d.index == 0, "usa")), lambda d: d.mpg),
         (lambda d: d.assign(notes=np.nan), lambda d: d.mpg),
         (lambda d: pd.concat([d[:200], d[200:].reset_index(drop=True)]), lambda d: d.mpg),
     ],
-    ids=["a code", "text", "two spellings", "an empty last column", "joined tables"],
+    ids=["a code", "two spellings", "an empty last column", "joined tables"],
 )
 def test_typing_the_mend_gives_the_clean_table(auto, change, kept):
     clean = auto[["mpg"]].assign(kind=auto.origin.map({1: "USA", 2: "EU", 3: "Japan"}))

@@ -189,8 +189,8 @@ class Table:
             name = column.name
             raise ValueError(
                 f"Column {name!r} looks like numbers but is text: it holds {shown}. "
-                f"islcv.check_table(data, numbers=[{name!r}]) says how to read it. If the values "
-                f"are labels, use data.astype({{{name!r}: 'category'}})."
+                f"islcv.check_table(data, numbers=[{name!r}]) reads it, or says how. If the "
+                f"values are labels, use data.astype({{{name!r}: 'category'}})."
             )
 
     def _why_absent(self, name: str) -> str:
@@ -202,7 +202,7 @@ class Table:
         for near in difflib.get_close_matches(name.casefold(), folded, n=1):
             return f"Did you mean {folded[near]!r}?"
         return (
-            f"The columns are {listed(self.names, 12)}. If the file was misread, "
+            f"The columns are {listed(self.names, 12)}. If the file has others, "
             f"islcv.check_table(data, labels=[{name!r}]) says how to read it."
         )
 

@@ -62,10 +62,8 @@ def test_numbers_as_text_become_labels_or_numbers(auto, loocv):
     data = auto.astype({"origin": str})
     labelled = eval(advice("mpg ~ origin", data, r"data\.astype.*\)"), {"data": data})
     assert loocv("mpg ~ origin", labelled) == pytest.approx(loocv("mpg ~ C(origin)", auto))
-    with pytest.raises(ValueError, match=r"pd\.to_numeric"):
-        eval(
-            advice("mpg ~ origin", data, r"islcv\.check_table.*?\)"), {"data": data, "islcv": islcv}
-        )
+    check = advice("mpg ~ origin", data, r"islcv\.check_table.*?\)")
+    assert eval(check, {"data": data, "islcv": islcv}).origin.equals(auto.origin)
 
 
 def test_a_misread_file_is_sent_to_check_table(auto):
