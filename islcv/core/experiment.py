@@ -94,6 +94,8 @@ def _one_response(problems: Sequence[Problem]) -> Response:
                 f"Some of these models predict {first.name} as a number and others as a class, so "
                 "their errors cannot be compared. Cross-validate them separately."
             )
+        if other.name == first.name and other.positive_class != first.positive_class:
+            raise ValueError(f"Give the classes of {first.name} in one order in all the models.")
         if other.name != first.name and not np.array_equal(other.values, first.values):
             raise ValueError(
                 f"These models predict different responses, {first.name} and {other.name}, so "

@@ -5,11 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.model_selection import KFold, PredefinedSplit, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
-from sklearn.dummy import DummyRegressor
-from sklearn.model_selection import KFold, PredefinedSplit, cross_val_predict, cross_val_score
 
 import islcv
 from islcv.exercises import lesson13

@@ -214,6 +214,11 @@ def test_numbered_lines_that_are_all_too_long_are_not_taken_for_a_filtered_table
         run(joined("id,mpg,weight", *lines), numbers=["mpg", "weight"], labels=[])
 
 
+def test_a_group_that_is_not_listed_is_named(run):
+    with pytest.raises(AssertionError, match=r"'year'.* in numbers, labels or dates"):
+        run(PLAIN, group="year")
+
+
 def test_the_advice_on_gaps_comes_to_an_end(run):
     gaps = {"weight": {1: "-", 2: "?"}, "change": {3: "k.A."}, "region": {4: " "}, "mpg": {5: ""}}
     text = saved(**{c: pd.Series(cells).combine_first(CARS[c]) for c, cells in gaps.items()})

@@ -54,13 +54,8 @@ class Coding:
 
     def __call__(self, table: Table, at: Rows) -> np.ndarray:
         values = self.values(table, at)
-        if isinstance(values, Labels) and self.levels is not None:
-            return self.codes(values) == np.arange(self.width)[:, None]
         if isinstance(values, Labels):
-            raise ValueError(
-                f"{self.expression.text} held numbers in training, and holds labels here. "
-                "Give the new rows the column types that the model was fitted on."
-            )
+            return self.codes(values) == np.arange(self.width)[:, None]
         if self.polynomials:
             return self.polynomials(values)
         return np.atleast_2d(values - self.centre if self.centre else values)

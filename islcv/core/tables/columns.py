@@ -62,11 +62,19 @@ def _default_text_type() -> Any:
     return pd.Series(["text"]).dtype  # object before pandas 3
 
 
-def spelt_like(column: pd.Series, training: pd.Series) -> pd.Series:
-    """New rows' labels, as the training rows spell them.
+def read_like(column: pd.Series, training: pd.Series) -> pd.Series:
+    """A column of new rows, holding numbers or labels as it did in training.
 
     pandas reads 1, 2 and 3+ as text. From a file that has only 1 and 2, it reads numbers.
     """
+    if is_numeric(training) and not is_numeric(column):
+        numbers = pd.to_numeric(column.astype(object), errors="coerce")
+        if len(words := column[numbers.isna() & column.notna()].unique()):
+            raise ValueError(
+                f"Column {column.name!r} held numbers in training, and holds {listed(words)} here. "
+                f"islcv.check_table(data, numbers=[{column.name!r}]) says how to read it."
+            )
+        return numbers
     is_categorical = isinstance(training.dtype, pd.CategoricalDtype)
     known = pd.Series(training.cat.categories) if is_categorical else training
     if not (is_text(known) and is_numeric(column)):

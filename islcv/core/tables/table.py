@@ -99,9 +99,9 @@ class Table:
             raise ValueError(f"Give a column's name, such as 'year', not a {type(name).__name__}.")
         name = str(name)
         if name not in self._series:
-            column = self.frame.iloc[:, self._position(name)]
+            column = self.frame[self.frame.columns[self._position(name)]]
             if self.like is not None and name in self.like.names:
-                column = columns.spelt_like(column, self.like.series(name))
+                column = columns.read_like(column, self.like.series(name))
             self._series[name] = column
         return self._series[name]
 

@@ -116,3 +116,12 @@ def test_cbind_is_refused_and_a_row_for_each_trial_works():
 def test_weights_are_refused_by_name(auto):
     with pytest.raises(ValueError, match=r"not support weights\(year\).*statsmodels"):
         islcv.fit("mpg ~ weight + weights(year)", auto)
+
+
+def test_a_formula_may_choose_the_positive_class_but_models_must_agree_on_it():
+    weekly = islcv.load("Weekly")
+    up, down = (islcv.glm(f"relevel(Direction, ref='{ref}') ~ Lag2") for ref in ("Down", "Up"))
+    rising, falling = (islcv.fit(model, weekly).coefficients for model in (up, down))
+    np.testing.assert_allclose(rising, -falling)
+    with pytest.raises(ValueError, match="in one order"):
+        islcv.cross_validate([up, down], weekly)

@@ -191,3 +191,12 @@ def test_new_rows_are_read_as_the_training_rows_were(auto, model, dtype):
     new = pd.read_csv(io.StringIO(few.to_csv(index=False)))
     assert new.region.dtype.kind == "i"
     np.testing.assert_array_equal(fitted.predict(new), fitted.predict(few))
+
+
+@pytest.mark.parametrize("model", ["mpg ~ weight", Ridge()], ids=["formula", "estimator"])
+def test_new_text_where_training_had_numbers_is_read_or_named(auto, model):
+    data = auto[["mpg", "weight"]]
+    fitted = islcv.fit(model, data, target="mpg")
+    np.testing.assert_array_equal(fitted.predict(data.astype(str)), fitted.predict(data))
+    with pytest.raises(ValueError, match=r"'weight' held numbers in training, and holds '\?'"):
+        fitted.predict(data.assign(weight=spoilt(data.weight, "?")))
