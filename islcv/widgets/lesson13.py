@@ -1,5 +1,6 @@
 """Lesson 13's widget: where a model's held-out predictions go wrong, on any table."""
 
+import textwrap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from islcv.widgets import Explorer, choice
 
 BANDS = 5
 MOST_DOTS = 1500
+LETTERS = 78  # that fit across the axes
 
 
 def held_out_misses(cv: CrossValidation, data: pd.DataFrame) -> pd.DataFrame:
@@ -48,8 +50,11 @@ def fifths(column: pd.Series) -> pd.Series:
     if is_numeric(column):
         # Round to three digits of the column's range, so that neighbouring bands read differently.
         ends = ends.round(3 - int(np.log10(np.ptp(ends.to_numpy(dtype=float))))).map(amount)
-    ends = ends.map(lambda end: str(end).removesuffix(" 00:00:00"))
-    names = ends["min"] + " to\n" + ends["max"]
+    elif column.dtype.kind == "M":
+        is_brief = (column.max() - column.min()).days < 2 * BANDS
+        ends = ends.map(lambda end: end.strftime("%d %b %H:%M" if is_brief else "%Y-%m-%d"))
+    ends = ends.astype(str)
+    names = ends["min"] + " to " + ends["max"]
     return fifth.map(names).astype(pd.CategoricalDtype(names.unique()))
 
 
@@ -128,13 +133,16 @@ class MissExplorer(Explorer):
         self.ax.hlines(result.means, left + 0.1 / count, left + 0.9 / count, plots.TRUTH, lw=3)
         below: dict[str, Any] = {"ha": "center", "va": "top", "transform": self.ax.transAxes}
         for middle, name in zip(left + 0.5 / count, result.means.index, strict=True):
-            self.ax.text(middle, -0.03, name[:22], fontsize=12, parse_math=False, **below)
+            lines = textwrap.fill(
+                name, LETTERS // count, max_lines=2, placeholder="…", break_on_hyphens=False
+            )
+            self.ax.text(middle, -0.03, lines, fontsize=12, parse_math=False, **below)
 
     def readout(self, result: Misses) -> str:
         worst = result.means.abs().idxmax()
         side = "low" if result.means[worst] > 0 else "high"
         return (
             f"RMSE {amount(np.sqrt(np.mean(result.miss**2)), 3)}. Where {result.column} is "
-            f"{' '.join(worst.split())}, predictions are too {side} by "
+            f"{worst}, predictions are too {side} by "
             f"{amount(abs(result.means[worst]), 2)} on average"
         )

@@ -44,7 +44,7 @@ def test_dates_make_periods_and_prices_are_written_out(auto):
     widget = MissExplorer(islcv.cross_validate("price ~ weight", data), data)
     result = widget.set(column="day")
     assert result.band.value_counts().between(78, 79).all()
-    assert result.means.index[0] == "2022-01-01 to\n2022-03-20"
+    assert result.means.index[0] == "2022-01-01 to 2022-03-20"
     assert round(result.miss[-79:].mean(), -3) == 18_000
     assert re.fullmatch(r"RMSE 17,400\. .* too low by 18,000 on average", widget.readout(result))
 
