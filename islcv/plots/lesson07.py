@@ -46,7 +46,8 @@ def roc(curve: pd.DataFrame, thresholds: Sequence[float]) -> None:
     for threshold in thresholds:
         point = tuple(curve[curve.index <= threshold].iloc[0])
         ax.plot(*point, "o", color=plots.TRUTH)
-        ax.annotate(f"threshold {threshold}", point, (8, -12), textcoords="offset points")
+        offset = (8, -12) if point[1] > 0.5 else (8, 14)  # clear of the diagonal
+        ax.annotate(f"threshold {threshold}", point, offset, textcoords="offset points")
     ax.set(xlabel=curve.columns[0], ylabel=curve.columns[1])
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
