@@ -165,7 +165,7 @@ class Table:
                 self._refuse_numbers_as_text(self.series(name))
                 frame[name] = columns.plain(self.series(name).reset_index(drop=True))
         numeric = all(dtype.kind in "biuf" for dtype in set(frame.dtypes.to_numpy()))
-        return Predictors(frame, np.ascontiguousarray(frame, dtype=float) if numeric else None)
+        return Predictors(frame, np.ascontiguousarray(frame.to_numpy(float)) if numeric else None)
 
     def _read(self, name: Hashable) -> Values:
         column = self.series(name)
