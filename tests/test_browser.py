@@ -1,6 +1,7 @@
 """Every lesson in real JupyterLab, over two days. Choose one with ``-k lesson01``."""
 
 import re
+import shutil
 from copy import deepcopy
 
 import nbformat
@@ -8,7 +9,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
-from islcv.widgets.explorer import WAKE, WIDGET_VIEW
+from islcv.widgets.lesson15 import Exam
+from islcv.widgets.live import WAKE, WIDGET_VIEW
 from tools import browser
 from tools.refresh import METADATA, lessons
 
@@ -74,7 +76,7 @@ class TwoDays:
             lesson.run_all()
             expect(lesson.page.locator(PICTURES)).to_have_count(pictures)
             assert WAKE not in lesson.page.inner_text(".jp-Notebook")
-            assert len(lesson.widgets()) == count("islcv-still\\", copy)
+            assert len(lesson.widgets()) == count(f"picture. {WAKE}", copy)
             for widget in lesson.widgets()[1::2]:
                 assert browser.controls(widget)
                 for control in browser.controls(widget):
@@ -137,3 +139,20 @@ def test_every_kind_of_control_moves_and_a_live_error_is_shown(lab, tmp_path):
         widget.locator("button").click()
         lesson.page.locator(".islcv-error").wait_for()
         assert lesson.errors() == ["ZeroDivisionError: division by zero"]
+
+
+def test_the_exam_gives_a_score_and_opens_a_section_to_read_again(lab):
+    questions = Exam().questions
+    shutil.copy(lessons()[10], lab.folder)
+    with lab.open(lessons()[15]) as lesson:
+        lesson.run_all()
+        exam = lesson.page.locator(".islcv-live")
+        for number, question in enumerate(questions, 1):
+            expect(exam).to_contain_text(f"Question {number}.")
+            right = [option.is_right for option in question.options].index(True)
+            exam.locator(".widget-hbox button").nth(right - 1 if number == 1 else right).click()
+            exam.locator("button.mod-primary").click()
+        expect(exam).to_contain_text("Your score: 29 of 30.")
+        exam.get_by_role("link").click()
+        heading = lesson.page.get_by_role("heading", name="Grouped folds")
+        expect(heading).to_be_in_viewport()

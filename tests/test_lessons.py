@@ -6,6 +6,7 @@ from collections import Counter
 from html import unescape
 from importlib import import_module
 from itertools import dropwhile
+from urllib.parse import unquote
 
 import matplotlib
 import nbformat
@@ -169,9 +170,10 @@ def test_every_cell_has_a_slide_type_and_long_prose_is_off_the_slides(lesson):
 
 
 def test_links_to_other_lessons_lead_somewhere(lesson):
-    for cell in lesson.cells:
-        for target in re.findall(r"\]\((\d\d-[^)#]+)", cell.source):
-            assert (NOTEBOOKS / target).is_file()
+    for target, anchor in set(re.findall(r"\]\((\d\d-[^)#]+)#?([^)]*)", prose(lesson))):
+        headings = re.findall(r"(?m)^#+ (.+)", prose(nbformat.read(NOTEBOOKS / target, 4)))
+        anchors = [heading.replace("`", "").replace(" ", "-") for heading in headings]
+        assert unquote(anchor) in ["", *anchors], target
 
 
 @teaching

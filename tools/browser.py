@@ -67,7 +67,8 @@ _WIDGETS_ARE_DRAWN = """() => {
     const expected = jupyterapp.shell.currentWidget.model.toJSON().cells
         .flatMap(cell => cell.outputs ?? [])
         .filter(output => String(output.data?.['text/html']).includes('islcv-still'))
-    const drawn = [...document.querySelectorAll('img.widget-image')].filter(i => i.naturalWidth)
+    const drawn = [...document.querySelectorAll('.islcv-live')]
+        .filter(box => [...box.querySelectorAll('img')].every(image => image.naturalWidth))
     return drawn.length >= expected.length
         || document.querySelector('.jupyter-widgets-error-widget')
 }"""
@@ -169,7 +170,7 @@ def jupyterlab() -> Iterator[Lab]:
     with (
         TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=find_chromium()) as browser,
+        playwright.chromium.launch(executable_path=find_chromium(), args=["--disable-gpu"]) as browser,
     ):
         lab = Lab(browser, Path(folder))
         try:

@@ -9,7 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from islcv.widgets.explorer import WIDGET_VIEW
+from islcv.widgets.live import WIDGET_VIEW
 
 NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"
 METADATA = {

@@ -9,7 +9,6 @@ from typing import Any
 
 import ipywidgets
 import traitlets
-from IPython.display import display
 from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -19,18 +18,7 @@ from threadpoolctl import ThreadpoolController
 
 from islcv.core.drawing.style import STYLE, TEST
 from islcv.plots.output import described
-
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-WAKE = "A still picture. To get the controls, run all the cells: Run ▸ Run All Cells."
-# A saved widget is only a reference to its kernel, so a still picture is saved beside it. The live
-# widget hides the still, and the still hides the error that JupyterLab shows for a dead widget.
-HIDE_THE_STILL = (
-    ".jp-OutputArea:has(.islcv-live) .islcv-still, .islcv-still:not(.jp-OutputArea *){display:none}"
-)
-HIDE_THE_DEAD = (
-    ".jp-OutputArea:has(.islcv-still) .jp-OutputArea-output.jupyter-widgets:not(:has(*))"
-    "{display:none}"
-)
+from islcv.widgets.live import live_box, show_live, still_html
 
 
 class Explorer(ABC):
@@ -75,11 +63,7 @@ class Explorer(ABC):
         self.image.tooltip = self.alt  # ipywidgets 7 has no such argument
         self.caption = ipywidgets.HTML()
         row = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
-        rule = ipywidgets.HTML(f"<style>{HIDE_THE_STILL}</style>", layout={"display": "none"})
-        self.box = ipywidgets.VBox(
-            [row, self.caption, self.image, rule], layout={"align_items": "flex-start"}
-        )
-        self.box.add_class("islcv-live")
+        self.box = live_box(row, self.caption, self.image)
         self._threads = ThreadpoolController()
         self._draw_backdrop()
         self._listening = True
@@ -166,13 +150,11 @@ class Explorer(ABC):
     def still(self) -> dict[str, str]:
         """The picture and its caption as notebook output, for wherever there is no kernel."""
         still = described(self._picture(), self.alt)
-        parts = f"<p><em>{WAKE}</em></p>{self.caption.value}{still['text/html']}"
-        still["text/html"] = f'<div class="islcv-still">{parts}<style>{HIDE_THE_DEAD}</style></div>'
+        still["text/html"] = still_html("A still picture.", self.caption.value + still["text/html"])
         return still
 
     def _ipython_display_(self) -> None:
-        view = {"version_major": 2, "version_minor": 0, "model_id": self.box.model_id}
-        display({WIDGET_VIEW: view}, self.still(), raw=True)
+        show_live(self.box, self.still())
 
 
 def explorers() -> list[type[Explorer]]:
