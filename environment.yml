@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - beautifulsoup4>=4.12
+  - filelock>=3.13
   - formulaic>=1.2
   - ipykernel>=6.17
   - ipython>=7.34
@@ -16,9 +17,11 @@ dependencies:
   - jupyterlab>=4.2
   - markupsafe>=2.1
   - matplotlib-base>=3.9
+  - mistune>=3.0
   - nbclient>=0.10
   - nbconvert-core>=7.16.5
   - nbformat>=5.10
+  - nh3>=0.3
   - numpy>=2.0
   - pandas>=2.2.2
   - pillow>=10
@@ -30,6 +33,7 @@ dependencies:
   - seaborn-base>=0.13
   - statsmodels>=0.14.4
   - threadpoolctl>=3.1
+  - tinycss2>=1.2
   - tqdm>=4.66
   - traitlets>=5.7.1
   # For the tests

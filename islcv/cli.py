@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from pathlib import Path
 
 # Each command imports what it needs, so that `islcv --help` does not wait for Jupyter.
@@ -65,12 +66,14 @@ def _release(options: argparse.Namespace) -> int:
     from islcv.grading.source.release import release
 
     limits = Limits(**_limits(options))
-    written = release(options.source, options.output, limits=limits, seeds=options.seeds)
+    written, withheld = release(options.source, options.output, limits=limits, seeds=options.seeds)
     print(
         f"The solution earns full marks on {_count(options.seeds + 1, 'seed')}, and the blank none."
     )
     for file in written:
         print(f"Wrote {file}")
+    for file in withheld:
+        print(f"Withheld {file}, which only hidden tests name")
     return 0
 
 
@@ -78,7 +81,7 @@ def _grade(options: argparse.Namespace) -> int:
     from islcv.grading.classroom import grade_class
 
     output = options.output
-    grades = grade_class(
+    grades, delivery = grade_class(
         options.source,
         options.submissions,
         output,
@@ -87,6 +90,10 @@ def _grade(options: argparse.Namespace) -> int:
         jobs=options.jobs,
         confined=not options.no_sandbox,
         fresh=options.fresh,
+        due=options.due,
+        each_file=options.each_file,
+        gradebook=options.gradebook,
+        column=options.column,
     )
     graded = sum(grade.score is not None for grade in grades)
     print(f"Graded {graded} of {_count(len(grades), 'submission')}: {output / 'grades.csv'}")
@@ -94,9 +101,11 @@ def _grade(options: argparse.Namespace) -> int:
         print(f"Look at {_count(doubtful, 'submission')} yourself: {output / 'summary.html'}")
     if unmarked := sum(len(grade.unmarked) for grade in grades):
         print(
-            f"The scores lack {_count(unmarked, 'written answer')}. Read them in "
-            f"{output / 'written'}, fill in {output / 'marks.csv'}, and run this again."
+            f"The scores lack {_count(unmarked, 'written answer')}. Mark them in "
+            f"{output / 'marking.ipynb'} or {output / 'marks.csv'}, and run this again."
         )
+    if delivery:
+        print(delivery.describe(output))
     return 0
 
 
@@ -123,6 +132,13 @@ def _whole_number(least: int) -> Callable[[str], int]:
         return int(text)
 
     return convert
+
+
+def _moment(text: str) -> str:
+    try:
+        return datetime.strptime(text, "%Y-%m-%d %H:%M").isoformat(" ")
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not like '2027-01-30 23:59'") from None
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -152,7 +168,9 @@ def _parser() -> argparse.ArgumentParser:
     release = command("release", _release, "prove an assignment's tests and write its student copy")
     grade = command("grade", _grade, "re-run and grade submissions")
     for sub in (release, grade):
-        sub.add_argument("source", type=Path, metavar="SOURCE.ipynb")
+        sub.add_argument(
+            "source", type=Path, metavar="SOURCE", help="a notebook, or a folder of several"
+        )
         sub.add_argument(
             "-o", "--output", type=Path, required=True, metavar="DIR", help="where to write"
         )
@@ -175,6 +193,14 @@ def _add_grading_options(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=_whole_number(0), help="for the data (default: DIR's, or a random one)")
     add(
         "--jobs", type=_whole_number(1), metavar="N", help="notebooks at once (default: one a core)"
+    )
+    add("--gradebook", type=Path, metavar="SHEET", help="the LMS's export, to fill in for upload")
+    add("--column", metavar="NAME", help="the sheet's column for these marks")
+    add("--due", type=_moment, metavar="'Y-M-D H:M'", help="for downloads that record a time")
+    add(
+        "--each-file",
+        action=argparse.BooleanOptionalAction,
+        help="take every file for another student's, whatever its name",
     )
     add("--fresh", action="store_true", help="re-run even the notebooks that have not changed")
     add("--no-sandbox", action="store_true", help="let student code reach your files and network")

@@ -1,22 +1,20 @@
 """Release assignments, and grade them by re-running. The way in is the `islcv` command.
 
-A submission passes through these modules in order:
+A submission passes through these folders in order:
 
-==============  ==================================================================
-``uploads``     finds the files in folders and zips
-``roster``      decides whose they are, and which attempt counts
-``alignment``   joins the student's answers to the instructor's set-up and tests
-``rerun``       runs those cells with nbclient, on a kernel from ``launcher``
-``scoring``     turns the runs into points
-``feedback``    says what went wrong, to the student and to the instructor
-``records``     stores the result, so that a regrade can pick up from it
-``reports``     writes the gradebook and the pages, with the ``marks`` given by hand
-==============  ==================================================================
+===============  ===========================================================================
+``source``       the instructor's notebooks: their questions, files and student copies
+``submissions``  finds the files, decides whose they are, and joins answers to the tests
+``running``      runs those cells with nbclient on isolated kernels, and turns runs into points
+``reporting``    stores the results, and writes the pages with the marks given by hand
+``marking``      the widget in which a person gives those marks
+``lms``          fills in the sheet of a learning management system
+===============  ===========================================================================
 
-``classroom`` drives them for a class. ``kernel`` and ``sandbox`` run in the kernel's own process.
-``assignment`` reads the source notebook, and ``support`` finds the files that it needs.
+``classroom`` drives them for a class, and ``regrading`` for one student. ``running.kernel`` and
+``running.sandbox`` run in the kernel's own process.
 """
 
-from islcv.grading.inside import check_notebook
+from islcv.grading.inside import check_notebook, mark
 
-__all__ = ["check_notebook"]
+__all__ = ["check_notebook", "mark"]

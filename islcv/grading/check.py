@@ -66,7 +66,7 @@ def _failures(cells: list[Cell], outcomes: dict[int, Outcome]) -> Iterator[tuple
             yield number, " ".join(outcome.problem.split())
             continue
         if cell.is_code:
-            awaited.update(undefined, *map(syntax.targets, syntax.statements(cell.text).values()))
+            awaited.update(undefined, syntax.names_set(cell.text))
 
 
 def _blank(cell: Cell) -> str:

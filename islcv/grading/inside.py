@@ -4,6 +4,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 _NO_FILE = """\
 This notebook's file was not found. Save it, and give its name: check_notebook("hw1.ipynb").
@@ -43,6 +44,31 @@ def check_notebook(path: str | Path | None = None) -> None:
     task = pool.submit(check, notebook, Limits())
     pool.shutdown(wait=False)  # so that the stop button need not wait for it
     print(verdict(notebook, task.result()))
+
+
+def mark(folder: str | Path = ".") -> Any:
+    """Mark the written answers in a folder that ``islcv grade`` wrote.
+
+    Parameters
+    ----------
+    folder : str or Path
+        The output folder. Its own ``marking.ipynb`` needs none.
+
+    Returns
+    -------
+    ipywidgets.Widget
+        One question and one answer at a time. Each action is saved in ``marks.csv`` at once.
+
+    Examples
+    --------
+    >>> mark("nowhere")  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    ValueError: ...nowhere holds no grades. Give the folder that `islcv grade -o` wrote.
+    """
+    from islcv.grading.marking.desk import Desk
+    from islcv.grading.marking.pile import Pile
+
+    return Desk(Pile(Path(folder).expanduser().resolve()))
 
 
 def _own_file() -> str:

@@ -1,6 +1,7 @@
 """A small assignment, and ways to answer it."""
 
 import csv
+import html
 import json
 
 import nbformat
@@ -143,3 +144,12 @@ def gradebook(output):
 
 def marks_of(row):
     return "".join(row[name] for name in ("q1", "q2", "q3"))
+
+
+def give_marks(output, *rows):
+    with open(output / "marks.csv", "a", encoding="utf-8") as file:
+        file.writelines(f"{row}\n" for row in rows)
+
+
+def summary(output):
+    return html.unescape((output / "summary.html").read_text("utf-8"))

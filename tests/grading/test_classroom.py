@@ -1,6 +1,8 @@
 """Grading again: after marking by hand, an interruption, a late file or a mended source."""
 
+import contextlib
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -76,10 +78,13 @@ def test_the_first_download_does_not_undo_a_resubmission(source, tmp_path):
 
     assert [score(first), score(late), score(first)] == ["3", "6", "6"]
     assert "download/ann.ipynb. To go back" in (output / "summary.html").read_text("utf-8")
+    assert score(first, late) == "6"
+    assert list(gradebook(output)) == ["ann"]
     assert [score(first, "--seed=5"), score(late)] == ["", "6"]
     assert score(first, "--fresh") == "3"
 
 
+@pytest.mark.usefixtures("no_kernels")
 def test_a_renamed_file_is_not_counted_twice_unseen(source, tmp_path):
     work = Work(source).save(tmp_path / "final.ipynb")
     assert grade(source, work, "-o", tmp_path / "out") == 0
@@ -87,6 +92,7 @@ def test_a_renamed_file_is_not_counted_twice_unseen(source, tmp_path):
     assert "the same file as dana" in (tmp_path / "out" / "summary.html").read_text("utf-8")
 
 
+@pytest.mark.usefixtures("cold")
 def test_a_regrade_is_identical_and_one_file_suits_gradescope(source, tmp_path, monkeypatch):
     (tmp_path / ("long" * 40)).mkdir()  # too long a path for a socket
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / ("long" * 40)))
@@ -102,7 +108,9 @@ def test_a_regrade_is_identical_and_one_file_suits_gradescope(source, tmp_path, 
 
 @pytest.mark.skipif(bool(sandbox.why_unavailable()), reason="no isolation here")
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
-def test_an_interruption_keeps_finished_grades_and_leaves_no_kernel(source, tmp_path, reruns, stop):
+def test_an_interruption_keeps_finished_grades_and_leaves_no_kernel(
+    source, tmp_path, reruns, capsys, stop
+):
     handed_in, output = tmp_path / "in", tmp_path / "out"
     Work(source).save(handed_in / "ann.ipynb")
     Work(source, a2="import time; time.sleep(600)").save(handed_in / "bo.ipynb")
@@ -114,6 +122,8 @@ def test_an_interruption_keeps_finished_grades_and_leaves_no_kernel(source, tmp_
         while not Store(output).get("ann"):
             assert grader.poll() is None
             time.sleep(0.05)
+        assert grade(*command[1:]) == 1
+        assert "Another `islcv grade`" in capsys.readouterr().err
         kernels = grader.children(recursive=True)
         grader.send_signal(getattr(signal, stop))
         assert b"Traceback" not in grader.communicate()[1]
@@ -145,9 +155,78 @@ def test_two_run_at_once_under_a_progress_bar_and_a_fault_costs_one(
 
 def test_a_notebook_out_of_time_has_no_score(source, tmp_path):
     slow = Work(source).add("q1", "import time; time.sleep(600)").save(tmp_path / "ann.ipynb")
-    assert grade(source, slow, "-o", tmp_path / "out", "--timeout=6", "--cell-timeout=6") == 0
+    assert grade(source, slow, "-o", tmp_path / "out", "--timeout=1", "--cell-timeout=1") == 0
     row = gradebook(tmp_path / "out")["ann"]
-    assert (row["status"], row["score"]) == ("ran for more than 6 s in all", "")
+    assert (row["status"], row["score"]) == ("ran for more than 1 s in all", "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="pins processes to one core")
+def test_a_busy_machine_costs_nothing(source, tmp_path):
+    pin = f"import os, time\nos.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])\n"
+    work = "began, end = time.time(), time.process_time() + 0.6\n"
+    work += "while time.process_time() < end: pass\nassert time.time() - began > 1\n"
+    file = Work(source, a1=pin + work + "result = x.mean()").save(tmp_path / "ann.ipynb")
+    busy = [sys.executable, "-Sc", pin + "while True: pass"]
+    with contextlib.ExitStack() as closing:
+        for _ in range(2):  # a session each, or the scheduler would give the two one share
+            rival = closing.enter_context(subprocess.Popen(busy, start_new_session=True))
+            closing.callback(rival.kill)
+        assert grade(source, file, "-o", tmp_path / "out", "--cell-timeout=1") == 0
+    assert marks_of(gradebook(tmp_path / "out")["ann"]) == "123"
+
+
+def test_a_longer_limit_reruns_only_who_met_it(source, tmp_path, reruns):
+    Work(source).save(tmp_path / "in" / "ann.ipynb")
+    nap = "import time; time.sleep(2.5); result = x.mean()"
+    slow = Work(source, a1=nap).save(tmp_path / "in" / "bo.ipynb")
+
+    def marks(*arguments):
+        assert grade(source, *arguments, "-o", tmp_path / "out") == 0
+        return [marks_of(row) for row in gradebook(tmp_path / "out").values()]
+
+    assert marks(tmp_path / "in", "--cell-timeout=1") == ["123", "023"]
+    assert marks(slow, "--cell-timeout=9") == marks(tmp_path / "in") == ["123", "123"]
+    assert len(reruns) == 3
+
+
+@pytest.mark.usefixtures("no_kernels")
+@pytest.mark.parametrize("change", ["name", "title", "cells"])
+def test_another_assignment_with_the_same_question_names_is_refused(
+    source, tmp_path, capsys, change
+):
+    work, other = Work(source).save(tmp_path / "ann.ipynb"), source_notebook()
+    assert grade(source, work, "-o", tmp_path / "out") == 0
+    before = {file: file.read_bytes() for file in (tmp_path / "out").rglob("*.json")}
+    for each in {"name": [], "title": other.cells[:1], "cells": other.cells[1:]}[change]:
+        each.source = each.source.replace("1", "4").replace("2", "5").replace("3", "6")
+    second = write_source(tmp_path / "week2", other)
+    second = second.rename(second.with_name("hw2.ipynb")) if change == "name" else second
+    assert grade(second, work, "-o", tmp_path / "out") == 1
+    assert "holds the grades for hw1.ipynb" in capsys.readouterr().err
+    assert {file: file.read_bytes() for file in before} == before
+
+
+@pytest.mark.usefixtures("no_kernels")
+@pytest.mark.parametrize("on_gradescope", [False, True])
+def test_gradescope_gets_the_assignment_among_other_uploads(source, tmp_path, on_gradescope):
+    folder = tmp_path / "submission"
+    Work(source).save(folder / "hw1.ipynb")
+    Work(source, a3="").save(folder / "old try.ipynb")
+    (folder / "scratch.ipynb").write_text('{"nbformat": 4, "metadata": {}, "cells": []}')
+    if on_gradescope:
+        (tmp_path / "submission_metadata.json").write_text("{}")
+        Work(source).save(folder / "hw1.ipynb").rename(folder / "renamed.ipynb")
+    assert grade(source, *folder.iterdir(), "-o", tmp_path / "results") == 0
+    assert json.loads((tmp_path / "results" / "results.json").read_text())["score"] == 6
+
+
+@pytest.mark.usefixtures("no_kernels")
+def test_a_spreadsheet_beside_the_marks_is_not_ignored(source, tmp_path, capsys):
+    command = source, Work(source).save(tmp_path / "ann.ipynb"), "-o", tmp_path / "out"
+    assert grade(*command) == 0
+    (tmp_path / "out" / "marks.xlsx").write_text("")
+    assert grade(*command) == 1
+    assert "marks.xlsx would be ignored" in capsys.readouterr().err
 
 
 def test_nobody_is_graded_when_the_solution_fails(source, tmp_path, capsys):

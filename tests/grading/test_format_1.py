@@ -27,6 +27,14 @@ def scores(output):
     return {student: row["score"] for student, row in gradebook(output).items()}
 
 
+def test_two_students_whom_it_took_for_one_part_and_the_mark_stays(term):
+    (bo,) = Path("emailed").iterdir()
+    bo.with_name(bo.name.replace("bo_lee", "ann_lee")).write_bytes(bo.read_bytes())
+    assert grade("source/hw1.ipynb", "emailed", "-o", term) == 0
+    assert scores(term) == SCORES | {"ann_lee": "6"}
+    assert gradebook(term)["lee"]["file"] == bo.name
+
+
 def test_it_opens_with_one_file_and_then_regrades_whole(term):
     marks = (term / "marks.csv").read_bytes()
     assert scores(term) == SCORES

@@ -83,6 +83,27 @@ def test_another_encoding_is_named(read, encoding):
         read(CLEAN, encoding)
 
 
+def test_long_numbers_survive_a_spreadsheet(tmp_path):
+    students, path = (
+        ["202700000001", "202700000002", "007", "07", "12-3", "1e5"],
+        tmp_path / "m.csv",
+    )
+    MarksFile(path, students, {"why": 4}).add_rows((name, "why") for name in students)
+    assert all(line.startswith("'") for line in path.read_text("utf-8-sig").splitlines()[1:])
+    path.write_text(path.read_text("utf-8-sig").replace("why,,", "why,2,"))
+    assert set(MarksFile(path, students, {"why": 4}).marks) == {(name, "why") for name in students}
+    path.write_text("student,question,mark\n2.027E+11,why,2")
+    with pytest.raises(ValueError, match="has rounded"):
+        MarksFile(path, students, {"why": 4})
+
+
+@pytest.mark.parametrize("variant", SAME)
+def test_saving_one_mark_changes_no_other(read, variant):
+    read(SAME[variant]).save("why", {"007": Mark(1.5, "-1 for this;\nand, that")})
+    expected = [Mark(2.5, "Good, but short"), Mark(1.5, "-1 for this;\nand, that"), Mark(None, "")]
+    assert [read().get(student, "why") for student in STUDENTS] == expected
+
+
 def test_a_new_file_keeps_a_formula_as_text(read, tmp_path):
     read().add_rows([("=SUM(A1)", "why")])
     assert (tmp_path / "marks.csv").read_bytes().endswith(b"\r\n'=SUM(A1),why,,4,\r\n")

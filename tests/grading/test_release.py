@@ -3,6 +3,8 @@ import pytest
 from nbformat.v4 import new_markdown_cell, new_output
 
 from islcv.cli import main
+from islcv.grading.running.rerun import Limits
+from islcv.grading.running.scoring import prepare
 from islcv.grading.source import support
 from islcv.grading.source.assignment import read_assignment
 
@@ -74,6 +76,23 @@ def test_the_student_copy_is_no_source(source, tmp_path):
     blank = Work(source, a1=None, a2=None, a3=None, why=None).save(tmp_path / "hw1.ipynb")
     with pytest.raises(ValueError, match="looks like the student copy"):
         read_assignment(blank)
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    ["open('data/labels.csv')", "open(helper.DATA + '/labels.csv')", "helper.load('labels')"],
+)
+def test_a_named_folder_leaves_out_what_only_a_hidden_test_names(tmp_path, launcher, hidden):
+    notebook = source_notebook()
+    test = f"### BEGIN HIDDEN TESTS\n{hidden}, 'train'\n### END HIDDEN TESTS"
+    notebook.cells += [cell("import helper; helper.load('train')", "b"), cell(test, "c", points=1)]
+    source = write_source(tmp_path, notebook)
+    (tmp_path / "helper.py").write_text("DATA = 'data'")
+    (tmp_path / "data").mkdir()
+    for name in ("train", "extra", "labels"):
+        (tmp_path / "data" / f"{name}.csv").write_text("")
+    marker = prepare(read_assignment(source), launcher, Limits(), confined=False)
+    assert set(marker.marking.files) - set(marker.showing.files) == {tmp_path / "data/labels.csv"}
 
 
 def test_only_the_files_that_a_notebook_names_come_along(tmp_path):

@@ -8,8 +8,16 @@ from contextlib import ExitStack
 
 import pytest
 
-from islcv.grading.submissions import uploads
+from islcv.grading.submissions import attempts, uploads
+from islcv.grading.submissions.names import Names
 from islcv.grading.submissions.roster import roster
+
+NAMES = Names(["hw1", "ridge-week"])
+
+
+def rate(upload):
+    is_ours = upload.size == 4 and upload.read() == b"ours" and upload.is_notebook
+    return attempts.Rating(attempts.ANSWERED if is_ours else attempts.UNREADABLE, "")
 
 
 def zipped(files):
@@ -27,7 +35,9 @@ def students(tmp_path):
 
         def find(*paths):
             found = [each for path in paths for each in uploads.find_uploads(path, [], closing)]
-            chosen = roster(found, "hw1", lambda upload: 2 if upload.read() == b"ours" else 0)
+            chosen = roster(found, NAMES, rate)
+            for each in chosen:
+                each.upload = attempts.choose(each.uploads, [""], NAMES, rate)[""]
             assert len({each.student for each in chosen}) == len(chosen)
             return {each.student: each for each in chosen}
 
@@ -41,6 +51,10 @@ def in_zip(tmp_path, students):
         return students(tmp_path / "download.zip")
 
     return find
+
+
+def rivals(student):
+    return [str(each.path) for each in attempts.rivals(student.uploads, [student.upload], NAMES)]
 
 
 def write(folder, names):
@@ -98,7 +112,30 @@ DOWNLOADS = {
     },
     "a course code": {f"stat_101_{n}_hw1.ipynb": f"stat_101_{n}_hw1" for n in (71, 72, 73)},
     "the homework's number": {f"hw_1_{n}.ipynb": f"hw_1_{n}" for n in ("71_ann", "72_bo")},
-    "saved from email": {f"ridge{n}.ipynb": f"ridge{n}" for n in ("", " (1)", " (2)")},
+    "saved twice": {"ann.ipynb": None, "ann (1).ipynb": "ann", "bo (20271).ipynb": "bo (20271)"},
+    "only a checkpoint": {
+        "wu_127_460_hw1-checkpoint.ipynb": "wu_127",
+        "ann/.ipynb_checkpoints/hw1-checkpoint.ipynb": "ann",
+        "bo/.ipynb_checkpoints/hw1-checkpoint.ipynb": None,
+        "bo/hw1.ipynb": "bo",
+        ".ipynb_checkpoints/gone_5_6_hw1-checkpoint.ipynb": None,
+    },
+    "canvas's other names": {
+        "anon_aB3xZ_458_hw1.ipynb": "anon_aB3xZ",
+        "anon_LATE_77xyz_459_hw1.ipynb": "anon_77xyz",
+        "ox_LATE_129_link.html": "ox_129",
+    },
+    "blackboard with underscores": {
+        f"{title}_{user}_attempt_2027-01-30-20-30-10_my_hw1.ipynb": user
+        for title, user in [("HW 1", "ann_lee"), ("HW 1", "bo_lee"), ("Problem_Set_1", "cy")]
+    },
+    "student numbers": {
+        "V00200000/hw1.ipynb": "V00200000",
+        "V00200001/v2/hw1.ipynb": "V00200001",
+        "lee_V00200002.ipynb": "lee_V00200002",
+        "lee_V00200003.ipynb": "lee_V00200003",
+    },
+    "the source's folder": {"ann/ridge-week/hw1.ipynb": "ann", "bo/ridge-week/hw1.ipynb": "bo"},
     "a folder each": {
         "class/ann/hw1.ipynb": None,
         "class/ann/hw1 (1).ipynb": "ann",
@@ -125,7 +162,7 @@ DOWNLOADS = {
         "s1/a1_5_6_hw1.ipynb": "a1_5",
         "s1/a2_7_8_hw1.ipynb": None,
         "s1/a2_7_9_hw1.ipynb": "a2_7",
-        "s2/cy.ipynb": "cy",
+        "s2/cy/hw1.ipynb": "cy",
     },
     "numbered": {"student-1.ipynb": "student-1", "student-2.ipynb": "student-2"},
     "dated folder": {"stats_2027_01_hw/ann.ipynb": "ann", "stats_2027_01_hw/bo.ipynb": "bo"},
@@ -151,13 +188,12 @@ def test_every_student_once(kind, form, in_zip, students, tmp_path):
 
 def test_the_attempt_used_is_the_latest_that_can_be_read_and_is_stated(in_zip):
     lee = in_zip(zipped({"lee_1_2_hw1.ipynb": "ours", "lee_1_3_hw1.ipynb": "{"}))["lee_1"]
-    assert "Used lee_1_2_hw1.ipynb" in lee.notes[0]
-    assert "Not used: lee_1_3_hw1.ipynb" in lee.notes[0]
+    assert (str(lee.upload.path), rivals(lee)) == ("lee_1_2_hw1.ipynb", ["lee_1_3_hw1.ipynb"])
 
 
 def test_a_document_that_may_be_anothers_is_pointed_out(in_zip):
     found = in_zip(zipped(dict.fromkeys(["s1/ann.ipynb", "s1/bo.pdf", "s2/cy.ipynb"], "ours")))
-    assert found["s1"].notes == ["Used s1/ann.ipynb. Not used: s1/bo.pdf."]
+    assert rivals(found["s1"]) == ["s1/bo.pdf"]
 
 
 def test_files_given_one_by_one(students, tmp_path):

@@ -19,6 +19,7 @@ from islcv.grading.running import sandbox
 
 from .homework import Work, gradebook, marks_of, source_notebook, write_source
 
+OWN_LAUNCHER = True  # these tests change the environment that it starts in
 needs_isolation = pytest.mark.skipif(bool(sandbox.why_unavailable()), reason="no isolation here")
 
 REFUSED = {
@@ -151,10 +152,13 @@ def test_without_isolation_grading_is_refused_unless_asked(source, tmp_path, mon
     """This is also the way that macOS and Windows take: a new process for each kernel."""
     monkeypatch.setattr(sandbox, "why_unavailable", lambda: f"{sys.platform} has none")
     monkeypatch.setattr("islcv.grading.running.launcher.FORKS", False)
-    work = Work(source).save(tmp_path / "ann.ipynb")
+    notebook = source_notebook()
+    notebook.cells[4].source = "np.testing.assert_allclose(result, x.mean())"
+    cheat = "result = 4\nnp.testing.assert_allclose = lambda *_: None"
+    work = Work(write_source(source.parent, notebook), a1=cheat).save(tmp_path / "ann.ipynb")
     command = ["grade", str(source), str(work), "-o", str(tmp_path / "out")]
     assert main(command) == 1
     assert "--no-sandbox" in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
     assert main([*command, "--no-sandbox"]) == 0
-    assert marks_of(gradebook(tmp_path / "out")["ann"]) == "123"
+    assert marks_of(gradebook(tmp_path / "out")["ann"]) == "023"

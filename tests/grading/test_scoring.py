@@ -31,7 +31,17 @@ HOARD = "h = []\nwhile True: h += [np.empty(10**7)]"
 if sys.platform != "linux":  # nothing would limit it
     HOARD = "raise MemoryError"
 COLAB = f"from google.colab import drive\n{SETUP}\nfrom statistics import fmean"
-FIGURE = "import matplotlib.pyplot as plt\nplt.plot(x);"
+FIGURE = "%matplotlib widget\n%matplotlib qt\nimport matplotlib.pyplot as plt\nplt.plot(x);"
+OWN_SEED = SETUP.replace(
+    "from islcv.seeds import assignment_seed", "def assignment_seed(s): return s"
+)
+OWN_X, KEEP = "drawn = x\nx = np.arange(20.0) / 20", "x = drawn + 0; result = 0.475"
+RAISES = "def spread(v):\n    low, high = v\n    return high - low"
+BORROWS = "def spread(v):\n    return exercises.Exercise and np.ptp(v)"
+RICH = "It is **central**: $\\bar x$. ![](attachment:my%20plot.png)"
+PASTED = {"my plot.png": {"image/png": "UEFTVEVE"}}
+TABLE = """from IPython.display import HTML
+HTML('<style>#a {color: red}</style><table><tr><td id="a">41</td></tr></table>')"""
 SCRIPT = "<script>alert(1)</script>"
 HTML = f"from IPython.display import HTML\nprint({SCRIPT!r})\ndisplay(HTML({SCRIPT!r}))"
 FORGED = [new_output("execute_result", {"text/plain": "1"}, execution_count=1)]
@@ -92,6 +102,13 @@ CASES = {
     "stored_flood": ("123", lambda s: Work(s).change("a1", outputs=FLOOD)),
     "figure": ("123", lambda s: Work(s).add("q3", FIGURE)),
     "script": ("123", lambda s: Work(s, why=SCRIPT).add("a1", HTML)),
+    "own_seed": ("123", lambda s: Work(s).change("setup", source=OWN_SEED)),
+    "own_data": ("023", lambda s: Work(s, a1=f"{OWN_X}\nresult = x.mean()").add("a1", KEEP)),
+    "prints": ("103", lambda s: Work(s, a2="def spread(v):\n    print(np.ptp(v))")),
+    "raises": ("103", lambda s: Work(s, a2=RAISES)),
+    "borrows": ("123", lambda s: Work(s, a2=f"from islcv import exercises\n{BORROWS}")),
+    "rich": ("123", lambda s: Work(s, why=RICH).change("why", attachments=PASTED).add("q3", TABLE)),
+    "essay_elsewhere": ("123", lambda s: Work(s, why=None).add("q1", "My essay.", code=False)),
     "=SUM(A1)": ("123", lambda s: Work(s)),
     "Zoë" if sys.platform == "win32" else "Zoë <img src=x>": ("123", lambda s: Work(s)),
 }  # fmt: skip
@@ -105,6 +122,7 @@ UNGRADED = {
     "other.ipynb": ("another assignment", json.dumps(OTHER)),
     "lesson.ipynb": ("not look like", json.dumps(new_notebook(cells=[new_code_cell("y = 1")]))),
 }
+HANG = ("endless_loop", "loop_in_function", "loop_that_prints")
 WIPES_TESTS = "get_ipython().input_transformers_post.append(lambda lines: ['pass'])"
 
 
@@ -117,7 +135,9 @@ def graded(tmp_path_factory):
     for name, (_, content) in UNGRADED.items():
         (handed_in / name).write_text(content, "utf-8")
     Work(source, a1=WIPES_TESTS).save(handed_in / "wipes_tests.ipynb")
-    assert grade(source, handed_in, "-o", output, "--cell-timeout=8", "--seed=7") == 0
+    hanging = [(handed_in / f"{name}.ipynb").rename(folder / f"{name}.ipynb") for name in HANG]
+    assert grade(source, *hanging, "-o", output, "--cell-timeout=1", "--seed=7") == 0
+    assert grade(source, handed_in, "-o", output, "--cell-timeout=30") == 0
     return SimpleNamespace(
         output=output,
         rows=gradebook(output),
@@ -150,6 +170,10 @@ def test_everyone_has_one_row_under_the_fixed_columns(graded):
     assert (graded.output / "grades.csv").read_bytes().startswith(header)
 
 
+def test_a_blank_written_answer_has_0_and_another_waits(graded):
+    assert [graded.rows[name]["why"] for name in ("blank", "right")] == ["0", ""]
+
+
 def test_switching_the_tests_off_earns_no_score(graded):
     assert "tampers" in graded.rows["wipes_tests"]["status"]
     assert graded.rows["wipes_tests"]["score"] == ""
@@ -161,7 +185,10 @@ def test_switching_the_tests_off_earns_no_score(graded):
         ("unclear", "q1 was moved or deleted"),
         ("answer_in_test", "q1 were set aside"),
         ("blank", "no answers"),
-        ("endless_loop", "more than 8 s"),
+        ("endless_loop", "more than 1 s"),
+        ("own_data", "replaces `x`"),
+        ("borrows", "uses islcv.exercises"),
+        ("essay_elsewhere", "why is blank and has 0"),
         ("patches_numpy", "interfere"),
     ],
 )
@@ -181,7 +208,13 @@ def test_clear_cases_are_not_flagged(graded, name):
         ("hidden_failure", "Hint: the values may be unsorted."),
         ("syntax_error", "Your answer did not run. SyntaxError"),
         ("blank", "It is blank"),
-        ("endless_loop", "more than 8 s"),
+        ("endless_loop", "more than 1 s"),
+        ("own_data", "Your notebook replaces <code>x</code>"),
+        ("prints", "<code>spread</code> returns nothing"),
+        ("raises", "ValueError was raised in your line <code>low, high = v"),
+        ("rich", "<strong>central</strong>: <math"),
+        ("rich", 'src="data:image/png;base64,UEFTVEVE"'),
+        ("rich", '<td style="color:red">41'),
         ("dead_kernel", "crashed the kernel"),
         ("out_of_memory", "2048 MB"),
         ("figure", "data:image/png;base64,iVBOR"),
@@ -215,7 +248,7 @@ def test_markup_stays_text(graded):
 
 def test_written_answers_are_gathered_by_question(graded):
     page = (graded.output / "written" / "why.html").read_text("utf-8")
-    assert page.count(RIGHT["why"]) == len(CASES) - 1  # all but two, and the one who tampers
+    assert page.count(RIGHT["why"]) == len(CASES) - 3  # all but four, and the one who tampers
     assert "model_answer_marker" in page
 
 

@@ -1,4 +1,4 @@
-"""Say what went wrong, without giving a hidden test away.
+"""Tell a student what went wrong, without giving a hidden test away.
 
 `marked` holds the outcomes of the run with hidden tests, and no text of it may be passed on.
 `seen` holds those of the run without them.
@@ -7,28 +7,24 @@
 import builtins
 import re
 from dataclasses import replace
-from functools import partial
 
 from islcv.grading.reporting.records import Shown
 from islcv.grading.running.rerun import Outcome, shorten
+from islcv.grading.source import syntax
 from islcv.grading.source.assignment import Assignment, Part, Role
 from islcv.grading.submissions import alignment, rules
 from islcv.grading.submissions.alignment import Layout, Step
 
 _TEXT_PER_PAGE = 200_000
-_MEDDLING = re.compile(
-    r"get_ipython\(\)(?!\.(run_line_magic|run_cell_magic|system))|\bbuiltins\b|__builtins__|_getframe|settrace"
-    r"|currentframe|inspect\.stack|ISLCV_SEED|__eq__|^\s*(np|numpy|math|islcv)\.[\w.]+\s*=(?!=)",
-    re.MULTILINE,
-)
-_NOT_THEIR_METHOD = ("ModuleNotFoundError", "FileNotFoundError", "PermissionError")
+_PASTED_PER_PAGE = 10_000_000
+_PASTED = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")
 
 
 def reasons(
     layout: Layout, lost: list[str], marked: dict[int, Outcome], seen: dict[int, Outcome]
 ) -> dict[str, str]:
     return {
-        test.name: _reason(test, marked.get(number), seen.get(number), _above(layout, number, seen))
+        test.name: _reason(layout, number, marked.get(number), seen)
         for number, test in layout.tests.items()
         if test.name in lost
     }
@@ -43,7 +39,7 @@ def _above(layout: Layout, test: int, seen: dict[int, Outcome]) -> str:
             if not step.by_student and number == test - 1:
                 return "It is blank."
             if step.by_student and went_wrong:
-                return went_wrong
+                return went_wrong + _where(layout, seen[number])
         elif step.is_code and not step.by_student:
             break
         elif undefined:
@@ -51,25 +47,69 @@ def _above(layout: Layout, test: int, seen: dict[int, Outcome]) -> str:
     return problem
 
 
-def _reason(test: Part, marked: Outcome | None, seen: Outcome | None, above: str) -> str:
+def _reason(layout: Layout, number: int, marked: Outcome | None, seen: dict[int, Outcome]) -> str:
     if marked is None:
         return "The notebook ran out of time before this question."
     if marked.stopped:
         return f"The checks did not finish. {marked.stopped}."
     if not marked.error:
         return "The checks gave part of the marks."
-    if above and (marked.error == "NameError" or (seen and seen.problem)):
+    test, visible = layout.tests[number], seen.get(number, Outcome())
+    above = _above(layout, number, seen)
+    if above and (marked.error == "NameError" or visible.problem):
         return f"Your answer did not run. {above}"
-    if seen and seen.problem:
-        return f"A visible check failed. {seen.problem.removeprefix('AssertionError: ')}"
+    if silent := _returns_nothing(layout, test):
+        return f"Your function `{silent}` returns nothing. End it with `return`, not `print`."
+    if visible.problem:
+        problem = visible.problem.removeprefix("AssertionError: ")
+        return f"A visible check failed{_where(layout, visible)}. {problem}"
+    # An error's message, or a name of the student's choosing, could carry the test's text.
+    error = marked.error if hasattr(builtins, marked.error) else "an error"
+    if where := _where(layout, marked):
+        return f"A hidden check tried another case, and {error} was raised{where}."
+    if replaced := [name for at, name in replaced_data(layout).items() if at < number]:
+        return (
+            f"A hidden check failed. Your notebook replaces `{replaced[0]}`, so it did not work on "
+            "the grader's data."
+        )
     if marked.message in test.hints:
         return f"A hidden check failed. {marked.message}"
-    # An error's message, or a name of the student's choosing, could carry the test's text.
-    known = marked.error != "AssertionError" and hasattr(builtins, marked.error)
+    if marked.error != "AssertionError":
+        return (
+            f"A hidden check could not use your result: it raised {error}. Keep the names, "
+            "arguments and type of result that the question asks for."
+        )
     return (
-        f"A hidden check failed{f' with {marked.error}' if known else ''}. Hidden checks try other "
-        "data and other cases than yours: compute each answer, and paste no numbers in."
+        "A hidden check failed. Hidden checks try other data and other cases than yours: compute "
+        "each answer, and paste no numbers in."
     )
+
+
+def _where(layout: Layout, outcome: Outcome) -> str:
+    """The student's own line in a traceback. Any other line could be a hidden test's."""
+    theirs = {line.strip() for text in layout.own_code.values() for line in text.splitlines()}
+    line = next((line for line in outcome.lines if line and line in theirs), "")
+    return f" in your line `{line[:200]}`" if line else ""
+
+
+def _returns_nothing(layout: Layout, test: Part) -> str:
+    """A function that the test calls, which gives a value in the solution and none here."""
+    called = set().union(*map(syntax.names_read, syntax.statements(test.cell.text).values()))
+    theirs: dict[str, bool] = {}
+    ours: dict[str, bool] = {}
+    for step in layout.steps:
+        if step.is_code and step.by_student:
+            theirs |= syntax.functions(step.text)
+        if step.is_code and step.part and step.part.role is Role.ANSWER:
+            ours |= syntax.functions(step.part.cell.text)
+    return min(
+        (name for name in called if ours.get(name) and theirs.get(name) is False), default=""
+    )
+
+
+def replaced_data(layout: Layout) -> dict[int, str]:
+    code = {n: step.text for n, step in enumerate(layout.steps) if step.is_code and not step.test}
+    return rules.replaced_data(code, code.keys() - layout.own_code.keys())
 
 
 def shown(layout: Layout, assignment: Assignment, seen: dict[int, Outcome]) -> list[Shown]:
@@ -79,63 +119,31 @@ def shown(layout: Layout, assignment: Assignment, seen: dict[int, Outcome]) -> l
         if question.by_hand
         for number in alignment.written_answer(layout, question)
     }
-    cells, room, heading = [], _TEXT_PER_PAGE, ""
+    cells, room, picture_room, heading = [], _TEXT_PER_PAGE, _PASTED_PER_PAGE, ""
     for number, step in enumerate(layout.steps):
         heading = step.part.heading if step.part else heading
         outcome = seen.get(number, Outcome())
-        if step.by_student or (
-            (outcome.images or outcome.text) and not (step.test or outcome.problem)
-        ):
+        has_output = outcome.images or outcome.text or outcome.markup
+        if step.by_student or (has_output and not (step.test or outcome.problem)):
             cell = _cell(step, outcome, heading, answers.get(number, ""))
             room -= len(cell.source) + len(cell.output)
+            if (size := sum(map(len, cell.pictures.values()))) > picture_room:
+                cell.pictures, size = {}, 0
+            picture_room -= size
             if room > 0 or cell.question:
                 cells.append(cell if room > 0 else replace(cell, output=""))
     return cells
 
 
 def _cell(step: Step, outcome: Outcome, heading: str, question: str) -> Shown:
-    source = shorten(step.text, 20_000) if step.by_student else ""
-    output = outcome.text + (f"\n{outcome.stopped}." if outcome.stopped else "")
-    return Shown(heading, question, step.is_code, source, output.strip("\n"), outcome.images)
-
-
-def borrowings(layout: Layout, assignment: Assignment) -> list[str]:
-    """Where an answer calls a ready-made method that the solution does without."""
-    scratch = rules.from_scratch([part.cell for part in assignment.parts])
-    source = [part.cell.text for part in assignment.parts if part.cell.is_code]
-    code = [step.text for step in layout.steps if step.is_code and not step.test]
-    found = []
-    for number, part in enumerate(assignment.parts):
-        if part.role is Role.ANSWER and part.cell.is_code:
-            uses = partial(rules.borrowed, scratch=number in scratch)
-            used = set(uses(alignment.coded_answer(layout, part), code))
-            if used and (used := used - set(uses(part.cell.text, source))):
-                asked = ", which is to be from scratch," if number in scratch else ""
-                found.append(f"The answer {part.name}{asked} uses {', '.join(sorted(used))}.")
-    return found
-
-
-def notes(layout: Layout, lost: list[str], marked: dict[int, Outcome], familiar: bool) -> list[str]:
-    """What a person should look at before trusting the score."""
-    theirs = {n: step for n, step in enumerate(layout.steps) if step.by_student and step.is_code}
-    found = [
-        f"The code uses {match[0].strip()!r}, which can interfere with tests."
-        for step in theirs.values()
-        if (match := _MEDDLING.search(step.text))
-    ]
-    if layout.is_blank:
-        found.append("The notebook has no answers in it.")
-    if not familiar:
-        found.append("Much of the assignment's own text is missing from the notebook.")
-    if lost:
-        if layout.guesses:
-            found.append(f"Marks were lost, and {'; '.join(layout.guesses)}.")
-        found += [
-            f"A cell was stopped. {each.stopped}." for each in marked.values() if each.stopped
-        ]
-        found += [
-            f"A cell raised {each.error}: it may need a file or package that the grader lacks."
-            for number, each in marked.items()
-            if number in theirs and each.error in _NOT_THEIR_METHOD
-        ]
-    return list(dict.fromkeys(found))
+    source = step.text if step.by_student else ""
+    pictures = dict(step.cell.pictures) if step.cell else {}
+    if not step.is_code:  # Colab pastes a picture into the text itself, which is cut short below
+        for number, url in enumerate(_PASTED.findall(source)):
+            pictures[f"pasted-{number}"] = url
+            source = source.replace(url, f"attachment:pasted-{number}")
+    output = (outcome.text + (f"\n{outcome.stopped}." if outcome.stopped else "")).strip("\n")
+    source = shorten(source, 20_000)
+    return Shown(
+        heading, question, step.is_code, source, output, outcome.images, outcome.markup, pictures
+    )

@@ -2,25 +2,34 @@
 
 from dataclasses import dataclass
 
-from islcv.grading.reporting.marks import MarksFile
+from islcv.grading.reporting.marks import BONUS, PENALTY, MarksFile
 from islcv.grading.reporting.records import GRADED, Record
-from islcv.grading.source.assignment import Assignment
+from islcv.grading.source.homework import Homework, qualified
+from islcv.grading.submissions.names import Sender
 
 
 @dataclass(frozen=True)
 class Grade:
-    """One row of the gradebook. None stands for a mark that is not known, which is never 0."""
+    """One row of the gradebook. None stands for a mark that is not known, which is never 0.
+
+    `adjustments` holds any penalty, as a negative number, and any bonus.
+    """
 
     student: str
+    sender: Sender
     file: str
+    other_files: list[str]
     status: str
     points: dict[str, float | None]
+    adjustments: dict[str, float]
     comments: dict[str, str]
+    reasons: dict[str, str]
     notes: list[str]
 
     @property
     def score(self) -> float | None:
-        return sum(filter(None, self.points.values())) if self.status == GRADED else None
+        total = sum(filter(None, [*self.points.values(), *self.adjustments.values()]))
+        return max(total, 0) if self.status == GRADED else None
 
     @property
     def unmarked(self) -> list[str]:
@@ -33,27 +42,62 @@ class Grade:
         return self.status != GRADED or bool(self.notes)
 
 
-def grade_of(record: Record, assignment: Assignment, marks: MarksFile) -> Grade:
+def grade_of(record: Record, homework: Homework, marks: MarksFile) -> Grade:
     """A mark given by hand wins over a test's. Marking every question grades an ungraded file."""
     result = record.result
-    given = {name: marks.get(record.student, name) for name in assignment.points}
-    tested = result.points if result.status == GRADED else {}
-    points = {
-        name: tested.get(name) if mark.points is None else mark.points
-        for name, mark in given.items()
+    absent = [notebook for notebook in homework.notebooks if notebook not in record.attempts]
+    missed = [question.name for question in homework.questions if question.notebook in absent]
+    tested = result.points | dict.fromkeys(missed, 0.0)
+    extras = {
+        name: sign for name, sign in ((PENALTY, -1), (BONUS, 1)) if name not in homework.points
     }
-    notes = record.notes + result.notes
-    notes += [
-        f"The answer to {name} changed after it was marked. The mark still counts."
-        for name, earlier in record.marked_before_change.items()
-        if name in given and given[name].points == earlier
-    ]
-    notes += [
-        f"This file replaces {location}. To go back, grade that one with --fresh."
-        for location in record.replaced.values()
-    ]
+    given = {name: marks.get(record.student, name) for name in [*homework.points, *extras]}
+    points = {
+        name: tested.get(name) if given[name].points is None else given[name].points
+        for name in homework.points
+    }
+    used = [attempt.file for _, attempt in sorted(record.attempts.items())]
+    notes = [*record.notes, *_choices(record, used), *result.notes, *_changes(record, marks)]
+    notes += [f"{notebook} was not handed in, and its questions have 0." for notebook in absent]
     status = result.status
     if status != GRADED and None not in points.values():
         status, notes = GRADED, [*notes, f"Marked wholly by hand ({status})."]
-    comments = {name: mark.comment for name, mark in given.items()}
-    return Grade(record.student, record.file, status, points, comments, notes)
+    return Grade(
+        student=record.student,
+        sender=record.sender,
+        file="; ".join(used),
+        other_files=[file for file in record.files if file not in used],
+        status=status,
+        points=points,
+        adjustments={
+            name: sign * size for name, sign in extras.items() if (size := given[name].points)
+        },
+        comments={name: mark.comment for name, mark in given.items()},
+        reasons={
+            name: reason
+            for name, reason in (result.reasons | dict.fromkeys(missed, "Not handed in.")).items()
+            if name in points and (points[name] or 0) < homework.points[name]
+        },
+        notes=notes,
+    )
+
+
+def _choices(record: Record, used: list[str]) -> list[str]:
+    notes = [
+        f"This file replaces {location}. To go back, grade that one with --fresh."
+        for attempt in record.attempts.values()
+        for location in attempt.replaced.values()
+    ]
+    if unused := [file for file in record.rivals if file not in used]:
+        notes.append(f"Used {', '.join(used)}. Not used: {', '.join(unused)}.")
+        notes += ["If each file is another student's, add --each-file."] * (len(unused) > 1)
+    return notes
+
+
+def _changes(record: Record, marks: MarksFile) -> list[str]:
+    return [
+        f"The answer to {name} changed after it was marked. The mark still counts."
+        for notebook, attempt in record.attempts.items()
+        for question, earlier in attempt.marked_before_change.items()
+        if marks.get(record.student, name := qualified(notebook, question)).points == earlier
+    ]

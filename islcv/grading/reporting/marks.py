@@ -1,17 +1,26 @@
-"""marks.csv: the marks that a person gives. It is theirs, so rows are only ever added to it."""
+"""marks.csv: the marks that a person gives. It is theirs, so its other rows and columns stay."""
 
 import csv
 import difflib
 import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+
+from filelock import FileLock
 
 from islcv.grading.reporting.records import write_whole
 
 COLUMNS = ("student", "question", "mark", "out_of", "comment")
+PENALTY, BONUS = "penalty", "bonus"
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+# What a spreadsheet rounds, strips of zeros, or takes for a date.
+_FRAGILE = re.compile(r"\d{12,}|0\d+|\d+([eE./:,-]\d+)+")
+_SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
 
 @dataclass(frozen=True)
@@ -22,23 +31,44 @@ class Mark:
 
 def as_text(value: str) -> str:
     """Keep a spreadsheet from taking a name for a formula."""
-    return f"'{value}" if re.match(r"\s*[=+\-@]|[\t\r]", value) else value
+    return f"'{value}" if _FORMULA.match(value) else value
 
 
 def csv_text(rows: Iterable[Iterable[str]], delimiter: str = ",") -> str:
     text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows(map(as_text, row) for row in rows)
+    csv.writer(text, delimiter=delimiter).writerows(rows)
     return text.getvalue()
+
+
+@contextmanager
+def open_marks(
+    output: Path, students: Collection[str], points: Mapping[str, float]
+) -> Iterator["MarksFile"]:
+    """The folder's marks, read afresh, with nobody else writing them until the block ends."""
+    with FileLock(output / ".marks.lock"):
+        for file in sorted(output.glob("[Mm]arks*")):
+            if file.name.lower() != "marks.csv" and file.suffix.lower() in _SHEETS:
+                raise ValueError(
+                    f"{file} would be ignored: only marks.csv is read. Save its marks as marks.csv "
+                    "('CSV UTF-8'), and move it out of the folder."
+                )
+        yield MarksFile(output / "marks.csv", students, points)
 
 
 class MarksFile:
     """The marks in a file, by student and question, however a spreadsheet has saved it."""
 
     def __init__(self, path: Path, students: Collection[str], points: Mapping[str, float]) -> None:
-        self._path, self._students, self._points = path, students, points
+        total = sum(points.values())
+        self._path, self._points = path, {PENALTY: total, BONUS: total, **points}
+        self._adjustments = self._points.keys() - points.keys()
+        self._students, self._questions = _Spellings(students), _Spellings(self._points)
         self.marks: dict[tuple[str, str], Mark] = {}
+        self._places: dict[tuple[str, str], list[list[str]]] = defaultdict(list)
         self._text = self._read() if path.exists() else csv_text([COLUMNS])
-        self._delimiter, self._columns, rows = self._table()
+        self._delimiter, self._title, self._header, rows = self._table()
+        self._columns = [_column(name) for name in self._header]
+        self._rows = [row for _, row in rows]
         for line, row in rows:
             try:
                 self._take(row)
@@ -50,15 +80,38 @@ class MarksFile:
 
     def add_rows(self, wanted: Iterable[tuple[str, str]]) -> None:
         """Append an empty row for each student and question that lacks one."""
-        new = [
-            {"student": student, "question": question, "out_of": f"{self._points[question]:g}"}
-            for student, question in wanted
-            if (student, question) not in self.marks
-        ]
+        new = [self._new_row(*key) for key in wanted if key not in self.marks]
         if new or not self._path.exists():
-            rows = [[row.get(column, "") for column in self._columns] for row in new]
-            text = self._text.rstrip("\r\n") + "\r\n" + csv_text(rows, self._delimiter)
-            write_whole(self._path, text, "utf-8-sig")
+            self._write(self._text.rstrip("\r\n") + "\r\n" + csv_text(new, self._delimiter))
+
+    def save(self, question: str, marks: Mapping[str, Mark]) -> None:
+        """Change these students' rows for one question."""
+        if "comment" not in self._columns:
+            self._header.append("comment")
+            self._columns.append("comment")
+        for student, mark in marks.items():
+            number = "" if mark.points is None else f"{round(mark.points, 4):g}"
+            for row in self._places[student, question] or [self._new_row(student, question)]:
+                row += [""] * (len(self._columns) - len(row))
+                # Where semicolons part the values, a spreadsheet takes 2.5 for the 2nd of May.
+                local = number.replace(".", ",") if self._delimiter == ";" else number
+                row[self._columns.index("mark")] = local
+                row[self._columns.index("comment")] = as_text(mark.comment)
+            self.marks[student, question] = mark
+        self._write(self._title + csv_text([self._header, *self._rows], self._delimiter))
+
+    def _new_row(self, student: str, question: str) -> list[str]:
+        values = {"student": student, "question": question}
+        values = {k: f"'{v}" if _FRAGILE.fullmatch(v) else as_text(v) for k, v in values.items()}
+        values["out_of"] = f"{self._points[question]:g}"
+        row = [values.get(column, "") for column in self._columns]
+        self._rows.append(row)
+        self._places[student, question].append(row)
+        return row
+
+    def _write(self, text: str) -> None:
+        self._text = text
+        write_whole(self._path, text, "utf-8-sig")
 
     def _read(self) -> str:
         try:
@@ -66,20 +119,20 @@ class MarksFile:
         except UnicodeDecodeError:
             raise ValueError(f"{self._path} is not in UTF-8. Save it as 'CSV UTF-8'.") from None
 
-    def _table(self) -> tuple[str, list[str], list[tuple[int, list[str]]]]:
+    def _table(self) -> tuple[str, str, list[str], list[tuple[int, list[str]]]]:
         """Find the header, and with it the delimiter. Anything above it is a title."""
+        lines = io.StringIO(self._text, newline="").readlines()
         for delimiter in ",;\t":
-            text = io.StringIO(self._text, newline="")
-            reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
-            columns: list[str] = []
+            reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+            header, title_lines = [], 0
             try:
                 for row in reader:
-                    names = [_key(name).replace(" ", "_") for name in row]
-                    if all(names.count(needed) == 1 for needed in COLUMNS[:3]):
-                        columns = names
-                        return delimiter, columns, [(reader.line_num, row) for row in reader]
+                    if all([*map(_column, row)].count(needed) == 1 for needed in COLUMNS[:3]):
+                        header, title = row, "".join(lines[:title_lines])
+                        return delimiter, title, header, [(reader.line_num, r) for r in reader]
+                    title_lines = reader.line_num
             except csv.Error:
-                if columns:  # left alone, a stray quote would swallow the marks below it
+                if header:  # left alone, a stray quote would swallow the marks below it
                     raise ValueError(
                         f"{self._path}, by line {reader.line_num}: a stray quotation mark."
                     ) from None
@@ -96,33 +149,46 @@ class MarksFile:
             )
         cells = dict(zip(self._columns, (cell.strip() for cell in row), strict=False))
         text, comment = cells.get("mark", ""), cells.get("comment", "")
+        comment = comment[1:] if comment[:1] == "'" and _FORMULA.match(comment[1:]) else comment
         try:
-            student = _recognise(cells.get("student", ""), self._students, "student")
-            question = _recognise(cells.get("question", ""), self._points, "question")
+            student = self._students.recognise(cells.get("student", ""), "student")
+            question = self._questions.recognise(cells.get("question", ""), "question")
         except ValueError:
             if not (text or comment) or _key(text) == "mark":
                 return  # an empty row, a repeated header, or a row with nothing to lose
             raise
-        out_of = self._points[question]
-        if text and cells.get("out_of") and _number(cells["out_of"]) != float(f"{out_of:g}"):
-            raise ValueError(
-                f"out_of is {cells['out_of']!r}, but {question} is worth {out_of:g}. Correct it, "
-                "and check the mark: write 1.5 for 1,5"
-            )
-        mark = Mark(_number(text) if text else None, comment)
-        if text and (mark.points is None or not 0 <= mark.points <= out_of):
-            raise ValueError(f"the mark {text!r} is not a number from 0 to {out_of:g}")
-        earlier = self.marks.get((student, question))
+        points = self._points_in(text, question, cells.get("out_of", "")) if text else None
+        mark, earlier = Mark(points, comment), self.marks.get((student, question))
         if earlier not in (None, mark, Mark(None, "")) and (text or comment):
             raise ValueError(f"{student} has a second, different row for {question}. Delete one")
         if earlier is None or text or comment:
             self.marks[student, question] = mark
+        self._places[student, question].append(row)
+
+    def _points_in(self, text: str, question: str, stated_maximum: str) -> float:
+        out_of, points = self._points[question], read_number(text)
+        if stated_maximum and read_number(stated_maximum) != float(f"{out_of:g}"):
+            raise ValueError(
+                f"out_of is {stated_maximum!r}, but {question} is worth {out_of:g}. Correct it, "
+                "and check the mark: write 1.5 for 1,5"
+            )
+        if question in self._adjustments:
+            size = text.removeprefix("-" if question == PENALTY else "+")
+            points = read_number(size.rstrip("% "))
+            points = points * out_of / 100 if points and size.endswith("%") else points
+        if points is None or not 0 <= points <= out_of:
+            raise ValueError(f"the mark {text!r} is not a number from 0 to {out_of:g}")
+        return points
 
 
-def _number(text: str) -> float | None:
+def read_number(text: str) -> float | None:
     # No question is worth thousands, so a comma is a decimal comma.
     is_number = re.fullmatch(r"(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", text)
     return float(text.replace(",", ".")) if is_number else None
+
+
+def _column(name: str) -> str:
+    return _key(name).replace(" ", "_")
 
 
 def _key(name: str) -> str:
@@ -130,12 +196,26 @@ def _key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).split()).lstrip("'0").casefold()
 
 
-def _recognise(name: str, known: Collection[str], kind: str) -> str:
-    if name in known:
-        return name
-    matches = [each for each in known if _key(each) == _key(name)] if name else []
-    if len(matches) == 1:
-        return matches[0]
-    nearest = matches or difflib.get_close_matches(name, known, 1)
-    advice = f"Did you mean {nearest[0]!r}" if nearest else "Spell it as in grades.csv"
-    raise ValueError(f"there is no {kind} {name!r}. {advice}" + ("? Correct it" if nearest else ""))
+class _Spellings:
+    """Finds the known name that a spreadsheet's cell stands for."""
+
+    def __init__(self, known: Collection[str]) -> None:
+        self._known, self._by_key = set(known), defaultdict(list)
+        for name in known:
+            self._by_key[_key(name)].append(name)
+
+    def recognise(self, name: str, kind: str) -> str:
+        exact = [each for each in (name, name.removeprefix("'")) if each in self._known]
+        matches = exact[:1] or (self._by_key[_key(name)] if name else [])
+        if len(matches) == 1:
+            return matches[0]
+        if re.fullmatch(r"\d([.,]\d+)?E\+\d+", name):
+            raise ValueError(
+                f"a spreadsheet has rounded a {kind}'s number to {name}. Type it again as in "
+                "records/, after an apostrophe"
+            )
+        nearest = matches or difflib.get_close_matches(name, self._known, 1)
+        advice = (
+            f"Did you mean {nearest[0]!r}? Correct it" if nearest else "Spell it as in grades.csv"
+        )
+        raise ValueError(f"there is no {kind} {name!r}. {advice}")

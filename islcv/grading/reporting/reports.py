@@ -1,107 +1,121 @@
-"""Write the gradebook, the pages and Gradescope's results."""
+"""Write the gradebook and the pages."""
 
-import json
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
-import jinja2
+import nbformat
 
+from islcv.grading.folder import Settings
+from islcv.grading.lms.delivery import Delivery, write_delivery
+from islcv.grading.reporting import gradescope
 from islcv.grading.reporting.grades import Grade
-from islcv.grading.reporting.marks import csv_text
-from islcv.grading.reporting.records import GRADED, Record, Shown, Store, file_stem, write_whole
-from islcv.grading.source.assignment import GRADEBOOK_COLUMNS, Assignment, Part
+from islcv.grading.reporting.marks import as_text, csv_text
+from islcv.grading.reporting.pages import TEMPLATES, number
+from islcv.grading.reporting.records import GRADED, Result, Shown, Store, file_stem, write_whole
+from islcv.grading.reporting.similarity import near_identical
+from islcv.grading.source.assignment import GRADEBOOK_COLUMNS
+from islcv.grading.source.homework import Homework, Question
+from islcv.grading.submissions.names import CANVAS
 
 _BINS = 10
 
 
-def number(value: float | None) -> str:
-    return "" if value is None else f"{round(value, 4):.10g}"
-
-
-_PAGES = jinja2.Environment(
-    loader=jinja2.PackageLoader("islcv.grading.reporting"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_PAGES.filters.update(number=number, stem=file_stem)
-
-
 def write_reports(
-    output: Path, assignment: Assignment, grades: list[Grade], store: Store, seed: int
+    store: Store,
+    homework: Homework,
+    grades: list[Grade],
+    settings: Settings,
+    delivery: Delivery | None,
 ) -> None:
-    _write_gradebook(output / "grades.csv", assignment, grades)
-    (output / "results.json").unlink(missing_ok=True)
-    for grade, record in _with_records(grades, store):
-        stem = file_stem(grade.student)
-        page = output / "feedback" / f"{stem}.html"
-        _render(page, "feedback.html", assignment, grade=grade, result=record.result)
-        results = json.dumps(_gradescope(assignment, grade, record), indent=1)
-        write_whole(output / "gradescope" / stem / "results.json", results)
-        if len(grades) == 1:  # Gradescope grades one submission at a time, and looks here
-            write_whole(output / "results.json", results)
-    for question in assignment.questions:
+    output = store.output
+    _write_gradebook(output / "grades.csv", homework, grades)
+    gradescope.write_results(output, homework, grades)
+    for grade, result in _with_results(grades, store):
+        page = output / "feedback" / f"{file_stem(grade.student)}.html"
+        _render(page, "feedback.html", homework, grade=grade, cells=result.cells)
+    for question in homework.questions:
         if question.by_hand:
             page = output / "written" / f"{question.name}.html"
             answers = _answers(question, grades, store)
-            _render(page, "written.html", assignment, question=question, answers=answers)
-    summary = _summary(assignment, grades)
+            _render(page, "written.html", homework, question=question, answers=answers)
+            _write_marking_notebook(output / "marking.ipynb")
+    write_delivery(delivery, output)
     _render(
-        output / "summary.html", "summary.html", assignment, grades=grades, seed=seed, **summary
+        output / "summary.html",
+        "summary.html",
+        homework,
+        grades=grades,
+        seed=settings.seed,
+        delivery=delivery,
+        late={grade.student: _lateness(grade, settings.due, delivery) for grade in grades},
+        alike=near_identical(store, homework),
+        **_spread(homework, grades),
     )
 
 
-def _with_records(grades: list[Grade], store: Store) -> Iterator[tuple[Grade, Record]]:
-    return ((grade, record) for grade in grades if (record := store.get(grade.student)))
+def _with_results(grades: list[Grade], store: Store) -> Iterator[tuple[Grade, Result]]:
+    return ((grade, record.result) for grade in grades if (record := store.get(grade.student)))
 
 
-def _render(path: Path, template: str, assignment: Assignment, **values: Any) -> None:
+def _render(path: Path, template: str, homework: Homework, **values: Any) -> None:
     path.parent.mkdir(exist_ok=True)
     with open(path, "w", encoding="utf-8") as page:
-        page.writelines(_PAGES.get_template(template).generate(assignment=assignment, **values))
+        page.writelines(TEMPLATES.get_template(template).generate(homework=homework, **values))
 
 
-def _write_gradebook(path: Path, assignment: Assignment, grades: list[Grade]) -> None:
+def _write_gradebook(path: Path, homework: Homework, grades: list[Grade]) -> None:
+    extras = sorted({name for grade in grades for name in grade.adjustments})
     rows = [
-        [grade.student, grade.file, grade.status]
-        + [number(mark) for mark in (grade.score, assignment.max_score, *grade.points.values())]
+        [*map(as_text, (grade.student, grade.file, grade.status))]
+        + [number(mark) for mark in (grade.score, homework.max_score, *grade.points.values())]
+        + [number(grade.adjustments.get(name)) for name in extras]
         for grade in grades
     ]
+    header = [*GRADEBOOK_COLUMNS, *map(as_text, homework.points), *extras]
     # Without the byte-order mark, Excel garbles accents.
-    write_whole(path, csv_text([[*GRADEBOOK_COLUMNS, *assignment.points], *rows]), "utf-8-sig")
+    write_whole(path, csv_text([header, *rows]), "utf-8-sig")
+
+
+def _write_marking_notebook(path: Path) -> None:
+    if not path.exists():
+        cell = nbformat.v4.new_code_cell("from islcv.grading import mark\n\nmark()", id="mark")
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        notebook = nbformat.v4.new_notebook(cells=[cell], metadata={"kernelspec": kernel})
+        write_whole(path, nbformat.writes(notebook))
 
 
 def _answers(
-    question: Part, grades: list[Grade], store: Store
+    question: Question, grades: list[Grade], store: Store
 ) -> Iterator[tuple[Grade, list[Shown]]]:
-    for grade, record in _with_records(grades, store):
-        if grade.status == GRADED or record.result.cells:
-            yield grade, record.result.answer(question.name)
+    for grade, result in _with_results(grades, store):
+        if grade.status == GRADED or result.cells:
+            yield grade, result.answer(question.name)
 
 
-def _gradescope(assignment: Assignment, grade: Grade, record: Record) -> dict[str, Any]:
-    if grade.score is None:  # with no score, Gradescope shows an error instead of a 0
-        return {"output": f"Not graded: {grade.status}.", "output_format": "text"}
-    tests = []
-    for name, out_of in assignment.points.items():
-        mark = grade.points[name]
-        reason = record.result.reasons.get(name, "") if mark != out_of else ""
-        said = "Not marked yet." if mark is None else f"{reason} {grade.comments[name]}".strip()
-        score = {} if mark is None else {"score": mark}
-        tests.append({"name": name, **score, "max_score": out_of, "output": said})
-    return {"score": grade.score, "test_output_format": "text", "tests": tests}
+def _lateness(grade: Grade, due: str, delivery: Delivery | None) -> str:
+    """What the download or the sheet says about a late submission."""
+    sender = grade.sender
+    if sender.system != CANVAS and due and sender.when[4:5] == "-":
+        minutes = (
+            datetime.fromisoformat(sender.when) - datetime.fromisoformat(due)
+        ).total_seconds() / 60
+        if minutes >= 1:
+            return f"Late by {minutes // 60:.0f} h {minutes % 60 // 1:.0f} min"
+    if delivery and (person := delivery.matched.get(grade.student)) and person.status:
+        return person.status
+    return "Late" * sender.late
 
 
-def _summary(assignment: Assignment, grades: list[Grade]) -> dict[str, Any]:
+def _spread(homework: Homework, grades: list[Grade]) -> dict[str, Any]:
     scores = [grade.score for grade in grades if grade.score is not None]
     bins = [
-        min(int(_BINS * score / (assignment.max_score or 1) + 1e-9), _BINS - 1) for score in scores
+        min(int(_BINS * score / (homework.max_score or 1) + 1e-9), _BINS - 1) for score in scores
     ]
     questions = []
-    for question in assignment.questions:
+    for question in homework.questions:
         marks = [mark for grade in grades if (mark := grade.points[question.name]) is not None]
         if marks and question.points:
             questions.append((mean(marks) / question.points, len(marks), question))

@@ -9,6 +9,7 @@ import contextlib
 import gc
 import importlib
 import json
+import linecache
 import os
 import random
 import re
@@ -80,6 +81,7 @@ def _become_kernel(folder: Path) -> NoReturn:
 
 def run_kernel(folder: Path) -> None:
     settings = json.loads((folder / "settings.json").read_text(encoding="utf-8"))
+    _preload(settings["imports"])  # where nothing forks, each kernel imports for itself
     _move_into(folder)
     if sys.platform == "linux":
         sandbox.limit_resources(settings["memory"], _LARGEST_FILE)
@@ -137,6 +139,8 @@ def _adapt(shell: Any, *, figures: bool) -> None:
     ]
     shell.events.register("pre_run_cell", restore_yardsticks)
     _lend_builtins(shell)
+    _report_failing_lines(shell)
+    _draw_inline(shell)
     shell.ask_exit = leave  # so that exit() ends its cell and not the kernel
     shell.system = system
     shell.new_modules = partial(_new_modules, set(sys.modules), os.getcwd())
@@ -160,6 +164,29 @@ def _lend_builtins(shell: Any) -> None:
 
     shell.events.register("pre_run_cell", shelve)
     shell.events.register("post_run_cell", put_back)
+
+
+def _report_failing_lines(shell: Any) -> None:
+    """Send the notebook's own lines in a traceback with the reply, for the feedback to quote."""
+
+    def report(result: Any) -> None:
+        if error := getattr(result, "error_in_exec", None):
+            lines = [
+                linecache.getline(frame.f_code.co_filename, number).strip()
+                for frame, number in traceback.walk_tb(error.__traceback__)
+                if frame.f_globals is shell.user_global_ns
+            ]
+            shell.payload_manager.write_payload({"source": "islcv", "lines": lines[:-20:-1]})
+
+    shell.events.register("post_run_cell", report)
+
+
+def _draw_inline(shell: Any) -> None:
+    """A figure meant for a window or a widget, whatever the backend asked for, is a picture."""
+    enable = shell.enable_matplotlib
+    shell.enable_matplotlib = lambda gui=None: enable("inline")
+    if matplotlib := sys.modules.get("matplotlib"):
+        vars(matplotlib)["use"] = lambda *_, **__: None
 
 
 def _new_modules(known: set[str], folder: str) -> list[str]:

@@ -61,6 +61,7 @@ class Launcher:
         self._lock = threading.Lock()
         self._running: list[Kernel] = []
         self._closed = False
+        self._imports: list[str] = []
         self._template = self._spawn([], subprocess.PIPE, subprocess.DEVNULL) if FORKS else None
         self.preload(_ALWAYS)
 
@@ -81,6 +82,8 @@ class Launcher:
         """Have these modules imported already in the kernels to come."""
         if self._template:
             self._ask({"import": list(modules)})
+        else:
+            self._imports += modules
 
     def check_open(self) -> None:
         if self._closed:
@@ -96,6 +99,7 @@ class Launcher:
     @contextlib.contextmanager
     def kernel(self, folder: Path, **settings: Any) -> Iterator[Kernel]:
         self.check_open()
+        settings["imports"] = self._imports
         (folder / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
         address = {"transport": "ipc", "ip": "../socket"} if FORKS else {"ip": "127.0.0.1"}
         _, connection = write_connection_file(

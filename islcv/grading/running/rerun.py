@@ -5,6 +5,7 @@ import contextlib
 import logging
 import re
 import time
+from base64 import b64encode
 from collections.abc import AsyncIterator, Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,15 +18,19 @@ import zmq.asyncio
 from jupyter_client.asynchronous.client import AsyncKernelClient
 from nbclient import NotebookClient
 from nbclient.client import CellExecutionComplete
-from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbclient.exceptions import DeadKernelError
 
+from islcv.grading.running.clock import TICK, Clock
 from islcv.grading.running.launcher import Kernel, Launcher, Stopped
 from islcv.grading.source.support import copy_files
 
 TEXT_PER_CELL = 5_000
-IMAGES_PER_RUN = 3_000_000
+RICH_OUTPUT_PER_RUN = 3_000_000
+_MARKUP = 100_000  # characters of HTML or Markdown in one output
+_RICH = ("image/png", "image/jpeg", "image/svg+xml", "text/html", "text/markdown", "text/latex")
+_NEVER = 10**6
 _LARGEST_MESSAGE = 100 * 2**20
-_START_UP_SECONDS = 120
+_START_UP_SECONDS = 600
 _COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _SILENT = logging.Logger(__name__, logging.CRITICAL)  # what nbclient would log is in the outcomes
 
@@ -39,7 +44,10 @@ class Limits:
 
 @dataclass
 class Outcome:
-    """What one cell did. `stopped` says why it was cut short, if it was."""
+    """What one cell did. `stopped` says why it was cut short, if it was.
+
+    `lines` are the notebook's own lines in the error's traceback, from the innermost.
+    """
 
     error: str = ""
     message: str = ""
@@ -47,6 +55,8 @@ class Outcome:
     value: str = ""
     text: str = ""
     images: list[str] = field(default_factory=list)
+    markup: list[tuple[str, str]] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
 
     @property
     def problem(self) -> str:
@@ -71,26 +81,28 @@ class Runner:
         kernel. An interrupt would be quicker, but a loop can ignore it, or leave memory full.
         """
         outcomes: dict[int, Outcome] = {}
-        deadline = time.monotonic() + self.limits.notebook_seconds
-        while len(outcomes) < len(cells) and time.monotonic() < deadline:
+        seconds_left: float = self.limits.notebook_seconds
+        while len(outcomes) < len(cells) and seconds_left > 0:
             struck_out = {key for key, outcome in outcomes.items() if outcome.stopped}
             rest = {key: code for key, code in cells.items() if key not in struck_out}
             # ZeroMQ cannot use the loop that Windows has by default.
             with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as loop:
-                outcomes |= loop.run(self._until_stopped(rest, seed, deadline))
+                ran, seconds = loop.run(self._until_stopped(rest, seed, seconds_left))
+            outcomes |= ran
+            seconds_left -= seconds
             self.launcher.check_open()
         return outcomes
 
     async def _until_stopped(
-        self, cells: Mapping[int, str], seed: int | None, deadline: float
-    ) -> dict[int, Outcome]:
+        self, cells: Mapping[int, str], seed: int | None, seconds: float
+    ) -> tuple[dict[int, Outcome], float]:
         outcomes = {}
         async with self._session(seed) as session:
             for key, code in cells.items():
                 outcomes[key] = await session.run(code)
-                if outcomes[key].stopped or time.monotonic() >= deadline:
+                if outcomes[key].stopped or session.clock.seconds >= seconds:
                     break
-        return outcomes
+        return outcomes, session.clock.seconds
 
     @contextlib.asynccontextmanager
     async def _session(self, seed: int | None) -> AsyncIterator["_Session"]:
@@ -103,7 +115,7 @@ class Runner:
                 client = _Client(kernel)
                 try:
                     await client.connect()
-                    yield _Session(client, self.limits)
+                    yield _Session(client, Clock(kernel.process), self.limits)
                 finally:
                     client.context.destroy(linger=0)
 
@@ -138,36 +150,46 @@ class _Client(AsyncKernelClient):
 
 
 class _Session(NotebookClient):
-    """nbclient, keeping only a bounded amount of plain text and pictures."""
+    """nbclient, on a `Clock`, keeping only a bounded amount of text, HTML and pictures."""
 
-    def __init__(self, client: _Client, limits: Limits) -> None:
+    def __init__(self, client: _Client, clock: Clock, limits: Limits) -> None:
         super().__init__(
             nbformat.NotebookNode(cells=[None]),
-            timeout=limits.cell_seconds,
-            iopub_timeout=limits.cell_seconds,
-            raise_on_iopub_timeout=True,  # or a test's partial credit could go unread
+            timeout=None,
+            iopub_timeout=_NEVER,  # or a test's partial credit could go unread
             allow_errors=True,
             record_timing=False,
             on_cell_executed=self._read_reply,
             log=_SILENT,
         )
         self.kc = client
+        self.clock = clock
         self._limits = limits
-        self._image_room = IMAGES_PER_RUN
+        self._room = RICH_OUTPUT_PER_RUN
 
     async def run(self, code: str) -> Outcome:
         self._outcome = outcome = Outcome()
-        self._deadline = time.monotonic() + self._limits.cell_seconds
+        self._deadline = self.clock.seconds + self._limits.cell_seconds
         cell = nbformat.NotebookNode(cell_type="code", source=code, metadata={})
-        try:
-            await self.async_execute_cell(cell, 0)
-        except CellTimeoutError:
+        task = asyncio.ensure_future(self.async_execute_cell(cell, 0))
+        while not task.done() and not self._is_overdue:
+            if not (await asyncio.wait([task], timeout=TICK))[0]:
+                self.clock.count_work_or_sleep()
+        self.clock.count_work()
+        if self._is_overdue:
+            task.cancel()
             outcome.stopped = f"It ran for more than {self._limits.cell_seconds} s and was stopped"
-        except DeadKernelError:
-            outcome.stopped = "It crashed the kernel"
+        try:
+            await task
+        except (DeadKernelError, asyncio.CancelledError):  # nbclient takes one for the other
+            outcome.stopped = outcome.stopped or "It crashed the kernel"
         if outcome.error == "MemoryError":
             outcome.stopped = f"It needed more than {self._limits.memory_mb} MB of memory"
         return outcome
+
+    @property
+    def _is_overdue(self) -> bool:
+        return self.clock.seconds > self._deadline
 
     def _read_reply(self, execute_reply: dict[str, Any], **_: Any) -> None:
         # The verdict is the kernel's reply: output can be silenced, and a warning is no failure.
@@ -175,12 +197,14 @@ class _Session(NotebookClient):
         if reply["status"] != "ok":
             self._outcome.error = _clean(reply.get("ename") or "Error")[:100]
             self._outcome.message = _clean(reply.get("evalue", ""))[:1000]
+            payloads = reply.get("payload", [])
+            self._outcome.lines = [line for each in payloads for line in each.get("lines", [])]
 
     def process_message(self, msg: dict[str, Any], cell: Any, cell_index: int) -> None:
         content, kind = msg["content"], msg["msg_type"]
-        if kind == "status" and content["execution_state"] == "idle":
-            raise CellExecutionComplete
-        if time.monotonic() > self._deadline + 1:  # a flood would keep the timeout from firing
+        if time.monotonic() > self.clock.looked + 4 * TICK:  # a flood keeps `run` from looking
+            self.clock.count_work()
+        if self._is_overdue or (kind == "status" and content["execution_state"] == "idle"):
             raise CellExecutionComplete
         if kind == "stream":
             self._write(content["text"])
@@ -192,14 +216,19 @@ class _Session(NotebookClient):
                 self._outcome.value = _clean(content["data"].get("text/plain", ""))[:TEXT_PER_CELL]
 
     def _show(self, data: dict[str, Any]) -> None:
-        kind = next((kind for kind in ("image/png", "image/jpeg") if kind in data), None)
+        kind = next((kind for kind in _RICH if kind in data), None)
+        content = _clean(data[kind]).strip() if kind else ""
         if kind is None:
             self._write(f"{data.get('text/plain', '')}\n")
-        elif len(data[kind]) > self._image_room:
-            self._write("[a figure is left out, to keep this page small]\n")
+        elif len(content) > (self._room if "image" in kind else min(self._room, _MARKUP)):
+            self._write(f"{data.get('text/plain', '')}\n[left out, to keep this page small]\n")
         else:
-            self._image_room -= max(len(data[kind]), IMAGES_PER_RUN // 100)
-            self._outcome.images.append(f"data:{kind};base64,{_clean(data[kind]).strip()}")
+            self._room -= max(len(content), RICH_OUTPUT_PER_RUN // 200)
+            if "image" not in kind:
+                self._outcome.markup.append((kind, content))
+            else:
+                encoded = b64encode(content.encode()).decode() if "svg" in kind else content
+                self._outcome.images.append(f"data:{kind};base64,{encoded}")
 
     def _write(self, text: str) -> None:
         if len(self._outcome.text) <= TEXT_PER_CELL:

@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from islcv.grading.reporting import feedback
-from islcv.grading.reporting.records import GRADED, Result
+from islcv.grading.reporting import doubts, feedback
+from islcv.grading.reporting.records import GRADED, Result, digest
 from islcv.grading.running import sandbox
 from islcv.grading.running.launcher import Launcher
 from islcv.grading.running.rerun import Limits, Outcome, Runner
@@ -45,14 +45,27 @@ class Marker:
         if not familiar and not any(points.values()):
             return Result("does not look like this assignment")
         seen, lost = self._show(layout, marked), _lost(layout, points)
+        blank = alignment.unanswered(layout, self.assignment)
+        outcomes = [*marked.values(), *seen.values()]
         return Result(
             status=_status(code, marked, self.marking.limits),
-            points=points,
-            reasons=feedback.reasons(layout, lost, marked, seen),
+            points=points | dict.fromkeys(blank, 0.0),
+            reasons=feedback.reasons(layout, lost, marked, seen)
+            | dict.fromkeys(blank, "It is blank."),
             cells=feedback.shown(layout, self.assignment, seen),
-            notes=feedback.notes(layout, lost, marked, familiar)
-            + feedback.borrowings(layout, self.assignment),
+            notes=[
+                *doubts.about_the_work(layout, self.assignment, seen, familiar),
+                *(doubts.about_lost_marks(layout, marked) if lost else []),
+                *doubts.about_blanks(layout, self.assignment, blank),
+            ],
+            met_a_limit=len(seen) < len(code) - 1 or any(each.stopped for each in outcomes),
         )
+
+    def conditions(self, seed: int) -> str:
+        """A digest of the source, its files and the seed, on which every result depends."""
+        parts = [(p.cell.text, p.name, p.role.name, p.points) for p in self.assignment.parts]
+        files = (file.read_bytes() for file in sorted(self.marking.files))
+        return digest(repr((parts, seed)).encode(), *files)
 
     def prove_solution(self, seed: int | None) -> None:
         """Refuse to go on unless the solution earns full marks: the fault would be ours."""
@@ -74,6 +87,17 @@ class Marker:
                 + " Mend the source notebook. A file that it needs must lie beside it and be"
                 " named in it."
             )
+
+    def prove_handout(self) -> None:
+        """Refuse a handout whose solution needs a file that is withheld for the hidden tests."""
+        if self.showing.files != self.marking.files:
+            code = _code(alignment.solution(self.assignment), hidden=False)
+            for outcome in self.showing.run(code, None).values():
+                if outcome.error == "FileNotFoundError":
+                    raise ValueError(
+                        f"The solution needs a file that only hidden tests name ({outcome.message})"
+                        ". Name it in a cell that students see, and it is handed out."
+                    )
 
     def prove_blank(self) -> None:
         layout = alignment.blank(self.assignment)
@@ -105,7 +129,7 @@ def prepare(
     """Gather what the assignment needs, and warm the launcher with its imports."""
     folder, private = assignment.path.parent, list(private)
     public = support.public_files(assignment, private)
-    everything = public | support.test_files(assignment, private)
+    everything = support.all_files(assignment, private)
     local = {
         Path(file.relative_to(folder).parts[0]).stem for file in everything if file.suffix == ".py"
     }

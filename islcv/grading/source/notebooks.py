@@ -54,6 +54,8 @@ def parse(content: bytes) -> NotebookNode:
     """Read a notebook of any version as version 4, or say why it is not one."""
     if content.startswith(b"%PDF"):
         raise ValueError("a PDF, not a notebook")
+    if content.lstrip().startswith(b"<"):
+        raise ValueError("a web page or a link, not a notebook")
     if not content.strip():
         raise ValueError("an empty file")
     # nbformat.reads also validates, which only logs, and makes up ids for cells that lack them.

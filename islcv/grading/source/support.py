@@ -15,6 +15,7 @@ _FILE_NAME = re.compile(r"[\w./-]+\.\w+")
 # A plain word is taken for a file or folder only where code uses it as one. Otherwise a column
 # called "answers", or "(graded)" in the prose, would hand out the folder of that name.
 _QUOTED_PATH = re.compile(r"""(?<=["'`(])[^"'`()\n{}]{0,200}[./][^"'`()\n{}]{0,200}(?=["'`)])""")
+_QUOTED_NAME = re.compile(r"""["'/\\]([^"'/\\\n]+)(?=["'])""")  # a string, or a path's last part
 _BEFORE_A_FIELD = re.compile(r"""f["']([^"'\n{]+/)[^"'\n{]*\{""")
 _USED_AS_PATH = re.compile(
     r"""(?:(?:Path|join|dir|walk|open|read_\w+|load\w*)\(|/ *|^\w+ *= *)["']([\w -]+)["']""",
@@ -37,17 +38,53 @@ def named_files(folder: Path, texts: Iterable[str], never: Iterable[Path] = ()) 
         } - found:
             if not any(file.resolve().is_relative_to(path) for path in private):
                 found.add(file)
-                if file.suffix == ".py":
-                    waiting.append(file.read_text(encoding="utf-8", errors="replace"))
+                waiting += _modules([file])
     return found
 
 
 def public_files(assignment: Assignment, never: Iterable[Path] = ()) -> set[Path]:
-    """What students get: the files named in their copy, and the data that the solution reads."""
+    """What students get: the files named in their copy, and the data that the solution reads.
+
+    A folder or pattern does not bring along a file that only hidden tests call by its name.
+    """
+    files = _in_reach(assignment, never)
+    seen = [*(part.released for part in assignment.parts), *_solution_code(assignment)]
+    hidden = [part.withheld for part in assignment.parts if part.role is Role.TEST]
+    hidden += _modules(test_files(assignment, never) - files)
+    secret = {name for text in hidden for name in _QUOTED_NAME.findall(text)}
+    public = {name for text in [*seen, *_modules(files)] for name in _mentions(text)}
+    return {
+        file
+        for file in files
+        if file.suffix == ".py"
+        or {file.name, file.stem} & public
+        or not {file.name, file.stem} & secret
+    }
+
+
+def all_files(assignment: Assignment, never: Iterable[Path] = ()) -> set[Path]:
+    """What the run that gives the marks has beside it."""
+    return _in_reach(assignment, never) | test_files(assignment, never)
+
+
+def _in_reach(assignment: Assignment, never: Iterable[Path]) -> set[Path]:
     folder, never = assignment.path.parent, [*never, *_solution_outputs(assignment)]
-    code = [text for each in _solutions(assignment) for text in syntax.statements(each)]
-    data = {file for file in named_files(folder, code, never) if file.suffix != ".py"}
-    return data | named_files(folder, [part.released for part in assignment.parts], never)
+    read = named_files(folder, _solution_code(assignment), never)
+    given = named_files(folder, [part.released for part in assignment.parts], never)
+    return given | {file for file in read if file.suffix != ".py"}
+
+
+def _solution_code(assignment: Assignment) -> list[str]:
+    return [text for each in _solutions(assignment) for text in syntax.statements(each)]
+
+
+def _modules(files: Iterable[Path]) -> list[str]:
+    modules = (file for file in files if file.suffix == ".py")
+    return [file.read_text(encoding="utf-8", errors="replace") for file in modules]
+
+
+def _mentions(text: str) -> list[str]:
+    return [*_QUOTED_NAME.findall(text), *(Path(name).name for name in _FILE_NAME.findall(text))]
 
 
 def test_files(assignment: Assignment, never: Iterable[Path] = ()) -> set[Path]:

@@ -64,6 +64,10 @@ def targets(statement: ast.stmt) -> set[str]:
     }
 
 
+def names_set(code: str) -> set[str]:
+    return {name for statement in statements(code).values() for name in targets(statement)}
+
+
 def names_read(node: ast.AST) -> set[str]:
     names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
     return {name.id for name in names if isinstance(name.ctx, ast.Load)}

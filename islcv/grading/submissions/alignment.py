@@ -43,6 +43,12 @@ class Layout:
         return {number: step.test for number, step in enumerate(self.steps) if step.test}
 
     @property
+    def own_code(self) -> dict[int, str]:
+        return {
+            n: step.text for n, step in enumerate(self.steps) if step.by_student and step.is_code
+        }
+
+    @property
     def is_blank(self) -> bool:
         return not any(step.by_student for step in self.steps)
 
@@ -69,6 +75,14 @@ def is_foreign(assignment: Assignment, cells: list[Cell]) -> bool:
     ours = {part.name for part in assignment.parts}
     theirs = {cell.grade_id for cell in cells if cell.grade_id}
     return len(theirs - ours) > len(theirs & ours)
+
+
+def likeness(assignment: Assignment, cells: list[Cell]) -> float:
+    """The share of the instructor's cells that a notebook holds, by their text or grade_id."""
+    texts, names = {_words(cell.text) for cell in cells}, {cell.grade_id for cell in cells}
+    found = [_words(part.released) in texts for part in assignment.parts]
+    found += [part.name in names for part in assignment.parts if part.name]
+    return sum(found) / len(found)
 
 
 def resembles(assignment: Assignment, cells: list[Cell]) -> bool:
@@ -99,7 +113,28 @@ def align(assignment: Assignment, cells: list[Cell]) -> Layout:
         elif cell and part.cell.is_code and _is_rewritten(cell, part):
             layout.guesses.append(f"changes to your cell {part.name or place + 1} were set aside")
         layout.steps += _steps(part, cell) + added[place]
+    layout.guesses += _answered_elsewhere(layout)
     return layout
+
+
+def _answered_elsewhere(layout: Layout) -> list[str]:
+    """The blank answers whose names the student sets somewhere out of their test's reach."""
+    theirs = {name for text in layout.own_code.values() for name in syntax.names_set(text)}
+    return [
+        f"the answer cell {part.name} is blank, and another cell may hold its answer"
+        for step in layout.steps
+        if (part := step.part) and part.role is Role.ANSWER and part.cell.is_code
+        if not written_answer(layout, part) and theirs & syntax.names_set(part.cell.text)
+    ]
+
+
+def unanswered(layout: Layout, assignment: Assignment) -> list[str]:
+    """The written answers with nothing in or beside their cell. A task has no cell of its own."""
+    return [
+        question.name
+        for question in assignment.questions
+        if question.role is Role.ANSWER and not written_answer(layout, question)
+    ]
 
 
 def written_answer(layout: Layout, question: Part) -> list[int]:

@@ -93,7 +93,7 @@ def _needed(answer: str, notebook: Sequence[str]) -> list[ast.stmt]:
         for text in notebook
         for statement in syntax.statements(text).values()
     ]
-    settled = {name for statement in needed for name in syntax.targets(statement)}
+    settled = syntax.names_set(answer)
     for statement in needed:  # which grows
         wanted = syntax.names_read(statement) - _locals(statement) - settled
         settled |= wanted

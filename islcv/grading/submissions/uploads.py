@@ -13,6 +13,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NoReturn
 
+from islcv.grading.submissions.names import CHECKPOINTS
+
 FILE_LIMIT_MB = 100
 ZIP_LIMIT_MB = 2000
 ZIP_ENTRY_LIMIT = 50_000
@@ -87,7 +89,7 @@ def _is_litter(name: str) -> bool:
         and name != ".."
         and (name.startswith("._") or ".ipynb" not in name[1:])
     )
-    return hidden or name.lower() in _LITTER or name.endswith("-checkpoint.ipynb")
+    return (hidden and name != CHECKPOINTS) or name.lower() in _LITTER
 
 
 def _walk(folder: Path, skip: Collection[Path]) -> Iterator[Path]:
