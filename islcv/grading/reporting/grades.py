@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from islcv.grading.reporting.marks import BONUS, PENALTY, MarksFile
-from islcv.grading.reporting.records import GRADED, Record
+from islcv.grading.reporting.records import GRADED, Record, Result
 from islcv.grading.source.homework import Homework, qualified
 from islcv.grading.submissions.names import Sender
 
@@ -73,13 +73,22 @@ def grade_of(record: Record, homework: Homework, marks: MarksFile) -> Grade:
             name: sign * size for name, sign in extras.items() if (size := given[name].points)
         },
         comments={name: mark.comment for name, mark in given.items()},
-        reasons={
-            name: reason
-            for name, reason in (result.reasons | dict.fromkeys(missed, "Not handed in.")).items()
-            if name in points and (points[name] or 0) < homework.points[name]
-        },
+        reasons=_reasons(result, homework, points, missed),
         notes=notes,
     )
+
+
+def _reasons(
+    result: Result, homework: Homework, points: dict[str, float | None], missed: list[str]
+) -> dict[str, str]:
+    """Why marks were lost, for the questions on which they still are."""
+    written = (each.name for each in homework.questions if each.by_hand)
+    blank = [name for name in written if name in result.points and not points[name]]
+    reasons = result.reasons | dict.fromkeys(blank, "It is blank.")
+    reasons |= {name: "Not handed in." for name in missed if not points[name]}
+    return {
+        name: why for name, why in reasons.items() if points.get(name) != homework.points.get(name)
+    }
 
 
 def _choices(record: Record, used: list[str]) -> list[str]:

@@ -50,8 +50,7 @@ class Marker:
         return Result(
             status=_status(code, marked, self.marking.limits),
             points=points | dict.fromkeys(blank, 0.0),
-            reasons=feedback.reasons(layout, lost, marked, seen)
-            | dict.fromkeys(blank, "It is blank."),
+            reasons=feedback.reasons(layout, lost, marked, seen),
             cells=feedback.shown(layout, self.assignment, seen),
             notes=[
                 *doubts.about_the_work(layout, self.assignment, seen, familiar),
