@@ -33,6 +33,7 @@ function deal(blocks, newSheet) {
 function leadOf(block, shown) {
   const last = shown.at(-1);
   if (last.matches(".label, .asked") || last.textContent.trim().endsWith(":")) return last;
+  if (last.matches(".code") && block.matches(".printed, .output")) return last;
   const result = shown.findLast((other) => !other.matches(PROSE));
   return block.matches(PROSE) && result?.matches(".figure, .printed, .output") ? result : null;
 }
@@ -55,6 +56,11 @@ function bringContext(block, full, next) {
 // Set a slide of words in the largest type that it has room for.
 function enlarge(sheet) {
   if (sheet.querySelector(":scope > figure")) return;
+  const [only, another] = shownOn(sheet);
+  if (only?.matches(".printed:not(.punchline)") && !another) {
+    only.classList.add("punchline"); // With a slide to itself, it is the point.
+    only.classList.toggle("punchline", !overflows(sheet));
+  }
   for (const size of ["38px", "35px", "32px", ""]) {
     sheet.style.fontSize = size;
     if (!overflows(sheet) && sheet.scrollWidth <= sheet.clientWidth) return;
