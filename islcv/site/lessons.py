@@ -8,7 +8,7 @@ from pathlib import Path
 import nbformat
 from bs4 import Tag
 
-from islcv.exercises.questions import Question, read_question
+from islcv.exercises.questions import RIGHT, WRONG, Option, Question, read_question
 from islcv.site import outputs
 from islcv.site.assets import Site, fingerprint
 from islcv.site.frames import Frames
@@ -153,8 +153,13 @@ def _question(question: Question, cell: Cell, lesson: str) -> Tag:
     choices = [(option.label, option.is_right) for option in question.options]
     name = f"q-{fingerprint(repr([lesson, question.stem, choices]).encode())}"
     stem = markdown(question.stem, cell.problems.append)
-    explanations = [markdown(o.explanation, cell.problems.append) for o in question.options]
+    explanations = [markdown(_explained(o), cell.problems.append) for o in question.options]
     return part("question", name, question, stem, explanations)
+
+
+def _explained(option: Option) -> str:
+    verdict = (RIGHT if option.is_right else WRONG).strip("*")
+    return f'<strong class="mark">{verdict}</strong> {option.explanation}'
 
 
 def _drop_scripts(cell: Cell) -> None:

@@ -5,6 +5,8 @@ next.
 """
 
 from copy import copy
+from itertools import cycle
+from string import ascii_uppercase
 
 from bs4 import Tag
 
@@ -65,10 +67,12 @@ class _Deck:
         labels = [option.select("summary")[0].extract() for option in options]
         right = next(n for n, option in enumerate(options) if option.has_attr("data-right"))
         stem = question.select(".stem")[0]
-        self._show(part("asked", question["data-slide"], stem, labels, right, self.step + 1))
+        lettered = list(zip(cycle(ascii_uppercase), labels))
+        self._show(part("asked", question["data-slide"], stem, lettered, right, self.step + 1))
         self._note([part("reasons", options)])
         self.step += 1
-        self._show(part("verdict", right, blocks_of(options[right])))
+        options[right].select(".mark")[0].string = f"{lettered[right][0]} is right."
+        self._show(part("verdict", blocks_of(options[right])))
         self.step += 1
 
     def _unfold(self, fold: Tag) -> None:
