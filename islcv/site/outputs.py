@@ -17,7 +17,7 @@ from islcv.site.assets import Site
 from islcv.site.markup import blocks_of, part
 from islcv.site.prose import markdown
 from islcv.site.recipes import pictured
-from islcv.widgets.explorer import WIDGET_VIEW
+from islcv.widgets.live import WIDGET_VIEW
 
 SUFFIXES = {
     "image/svg+xml": ".svg",
@@ -28,6 +28,7 @@ SUFFIXES = {
 }
 # An exercise's saved verdict speaks to a reader who can run the cell.
 NOT_ATTEMPTED = re.compile(r"<p><strong>Not attempted\.</strong>.*?</p>")
+ONLY_THERE = "<p><em>The notebook has a widget here.</em></p>"
 CHECKED_THERE = "<p><em>The notebook checks your answer.</em></p>"
 
 
@@ -57,6 +58,8 @@ def outputs(
                 complain("its picture cannot be read. Run it again, and save.")
         elif WIDGET_VIEW not in data:
             yield from _rich(data, complain)
+        elif len(cell.outputs) == 1:  # A widget that saved no picture
+            yield part("output", blocks_of(ONLY_THERE))
 
 
 def decoded(kind: str, stored: str) -> bytes:

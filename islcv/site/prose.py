@@ -13,13 +13,16 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from islcv.site.markup import blocks_of
 
 EM = 24  # the size that formulas are drawn at, before they are scaled to the text around them
+PUNCTUATED = re.compile(r"<svg(?:(?!</svg>).)*</svg>[.,;:?!)]+")
 ziamath.config.svg2 = False  # Shared glyphs would give a page the same id many times.
 ziamath.config.precision = 1
 
 
 def markdown(source: str, complain: Callable[[str], None]) -> list[Tag]:
     """The top-level elements of a Markdown text. `complain` hears of formulas that are wrong."""
-    return blocks_of(MarkdownWithMath(_Renderer(complain)).render(source))
+    html = MarkdownWithMath(_Renderer(complain)).render(source)
+    # A browser would start a new line between a drawing and its full stop.
+    return blocks_of(PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', html))
 
 
 class _Renderer(IPythonRenderer):

@@ -120,6 +120,12 @@ def test_tags_fold_drop_and_replace_cells(tmp_path):
         assert "Shift" not in document.get_text() and "marked" not in document.get_text()
 
 
+def test_a_widget_that_saved_no_picture_leaves_a_note(tmp_path):
+    view = {"application/vnd.jupyter.widget-view+json": {"model_id": "1"}, "text/plain": "HBox()"}
+    built = build_course(tmp_path, a=[TITLE, code("interact(f)", view)])
+    assert page_of(built).select_one(".output").get_text() == "The notebook has a widget here."
+
+
 def test_titles_and_outputs_stay_text(tmp_path):
     built = build_course(tmp_path, a=[md("# a `<b>` & $x$"), code("print()", "<i>1</i>")], b=[])
     assert [a.get_text() for a in soup(built.front_page).select("h3 a")] == ["a <b> & $x$", "02-b"]
