@@ -10,6 +10,7 @@ import numpy as np
 
 Work = Callable[[], Any]
 SECONDS = 0.6  # spent on each race, and up to five rounds if a round takes less than this
+SLOW = 3.0  # A peer that takes more seconds than this is run only once.
 clock = time.perf_counter  # --cpu replaces it
 
 
@@ -92,10 +93,15 @@ def run(races: Iterable[Race]) -> None:
         if race.peer is None:
             line(race.work, duration(*median_seconds(race.ours)), memory, "", "", "", "")
             continue
+        start, expected = clock(), race.peer()
+        theirs = clock() - start
         np.testing.assert_allclose(
-            np.ravel(numbers), np.ravel(race.peer()), rtol=race.tolerance, err_msg=race.work
+            np.ravel(numbers), np.ravel(expected), rtol=race.tolerance, err_msg=race.work
         )
-        ours, theirs = median_seconds(race.ours, race.peer)
+        if theirs > SLOW:
+            (ours,) = median_seconds(race.ours)
+        else:
+            ours, theirs = median_seconds(race.ours, race.peer)
         theirs /= race.share
         result = duration(theirs), ratio(theirs / ours), verdict(theirs / ours, race.target)
         line(race.work, duration(ours), memory, race.peer_name, *result)

@@ -86,7 +86,9 @@ def _copy(value: Any) -> Any:
 
         return clone(value, safe=False)
     other = object.__new__(kind)
-    other.__dict__ = {k: v if type(v) in ATOMS else _copy(v) for k, v in vars(value).items()}
+    other.__dict__ = state = vars(value).copy()
+    if not ATOMS.issuperset(map(type, state.values())):
+        state |= {name: _copy(part) for name, part in state.items()}
     return other
 
 

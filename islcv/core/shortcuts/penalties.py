@@ -7,8 +7,9 @@ import numpy as np
 
 from islcv import parallel
 from islcv.core import limits
-from islcv.core.shortcuts.least_squares import MOST_MAGNIFICATION
+from islcv.core.shortcuts.least_squares import MOST_MAGNIFICATION, inverse_factors
 from islcv.core.splits import Splits
+from islcv.core.tables.table import ALL
 
 Found = tuple[np.ndarray, np.ndarray]  # predictions, one row a penalty, and which of them to trust
 
@@ -84,14 +85,35 @@ def folds(data: np.ndarray, splits: Splits) -> Iterator[Fold]:
 @np.errstate(divide="ignore", invalid="ignore")
 def ridge(fold: Fold, alphas: np.ndarray) -> Found:
     """Along each eigenvector, ridge divides by the eigenvalue plus the penalty."""
-    if fold.gram is not None:
-        values, vectors = np.linalg.eigh(fold.gram[:-1, :-1])
-        along = fold.gram[-1, :-1] @ vectors
-        return fold.predict(along / (values + alphas[:, None]) @ vectors.T), _stable(values, alphas)
-    x, y = fold.rows[:, :-1], fold.rows[:, -1]
-    kernel = x @ x.T
-    predicted, trusted = _by_kernel(kernel, fold.test[:, :-1] @ x.T, y, alphas, kernel.trace())
-    return predicted + fold.means[-1], trusted
+    reach = np.vdot(*[fold.test[:, :-1]] * 2)  # A far held-out row magnifies rounding too.
+    if fold.gram is None:
+        x, y = fold.rows[:, :-1], fold.rows[:, -1]
+        kernel, held = x @ x.T, fold.test[:, :-1] @ x.T
+        predicted, trusted = _by_kernel(kernel, held, y, alphas, kernel.trace() + reach)
+        return predicted + fold.means[-1], trusted
+    gram, moments = fold.gram[:-1, :-1], fold.gram[-1, :-1]
+    values, vectors = np.linalg.eigh(gram)
+    coefficients = moments @ vectors / (values + alphas[:, None]) @ vectors.T
+    trusted = values[-1] + reach + alphas < WORST_CONDITION * (values[0] + alphas)
+    for places, factors, condition in _one_by_one(gram, alphas, ~trusted):
+        coefficients[places] = ((factors @ moments)[:, None] @ factors)[:, 0]
+        trusted[places] = condition < WORST_CONDITION
+    return fold.predict(coefficients), trusted
+
+
+def _one_by_one(
+    gram: np.ndarray, alphas: np.ndarray, wanted: Any
+) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """Yield some penalties' places, inverse Cholesky factors, and how much they magnify rounding.
+
+    Beside a column in large units, small eigenvalues are lost. These factors do not mind units.
+    """
+    places = np.flatnonzero(wanted)
+    for block in limits.blocks(len(places), gram.size):
+        matrices = gram + alphas[places[block], None, None] * np.eye(len(gram))
+        sizes = np.sqrt(matrices.diagonal(axis1=1, axis2=2))[:, None]
+        factors = inverse_factors(matrices / sizes / sizes.mT)
+        yield places[block], factors / sizes, np.square(factors).sum(axis=(1, 2))
 
 
 def wide_ridge(data: np.ndarray, splits: Splits, alphas: np.ndarray) -> Iterator[Found]:
@@ -128,40 +150,46 @@ def _by_kernel(
     return solved.reshape(diagonals.shape) @ sides[:, 1:], (alphas >= least) & (not failed)
 
 
-def _stable(values: np.ndarray, alphas: np.ndarray) -> np.ndarray:
-    return values[-1] + alphas < WORST_CONDITION * (values[0] + alphas)
-
-
 @np.errstate(divide="ignore", invalid="ignore")  # Such a row is not trusted.
 def ridge_leave_one_out(data: np.ndarray, alphas: np.ndarray) -> Found:
     """Each residual over one minus its leverage, as for least squares. Trust is row by row."""
     n, centred = len(data), data - np.ones(len(data)) @ data / len(data)
-    x, y = centred[:, :-1], centred[:, -1]
+    x, y, actual = centred[:, :-1], centred[:, -1].copy(), data[:, -1].copy()
     if n <= data.shape[1]:
-        # The intercept's direction is given the one negative eigenvalue, so that it can be dropped.
-        kernel = x @ x.T
-        values, vectors = np.linalg.eigh(kernel - (kernel.trace() or 1) / n**2)
-        left = alphas[:, None] / (values[1:] + alphas[:, None])  # what the fit leaves unexplained
-        vectors = vectors[:, 1:]
-        misses = (left * (y @ vectors)) @ vectors.T / (left @ np.square(vectors).T)
-        stable = _stable(np.array([0, values[-1]]), alphas)
-        return data[:, -1] - misses, np.broadcast_to(stable[:, None], misses.shape)
-    values, vectors = np.linalg.eigh(x.T @ x)
-    inverse = 1 / (values + alphas[:, None])
-    coefficients = inverse * (y @ x @ vectors)
+        misses, trusted = _wide_leave_one_out(x @ x.T, y, alphas)
+        return actual - misses, np.broadcast_to(trusted[:, None], misses.shape)
     predicted, trusted = np.empty((len(alphas), n)), np.empty((len(alphas), n), dtype=bool)
-    # Rounding in the eigenvalues is magnified once more by 1 / (1 - leverage).
-    least = np.maximum(inverse[:, :1] / inverse[:, -1:] / WORST_CONDITION, 1 / MOST_MAGNIFICATION)
-    least[~_stable(values, alphas)] = np.inf
-    for block in limits.blocks(n, len(alphas), least=256):
-        rotated = vectors.T @ x[block].T
-        misses = coefficients @ rotated
-        misses -= y[block]
-        room = inverse @ np.square(rotated, out=rotated)
-        np.subtract(1 - 1 / n, room, out=room)
-        np.greater(room, least, out=trusted[:, block])
-        np.add(data[block, -1].copy(), np.divide(misses, room, out=room), out=predicted[:, block])
+
+    def record(at: Any, rows: slice, fitted: Any, leverages: Any, condition: Any) -> None:
+        room = np.subtract(1 - 1 / n, leverages, out=leverages)
+        trusted[at, rows] = room > np.maximum(condition / WORST_CONDITION, 1 / MOST_MAGNIFICATION)
+        fitted -= y[rows]
+        predicted[at, rows] = np.add(np.divide(fitted, room, out=room), actual[rows], out=room)
+
+    gram, moments = x.T @ x, y @ x
+    values, vectors = np.linalg.eigh(gram)
+    inverse = 1 / (values + alphas[:, None])
+    coefficients, condition = (
+        inverse * (moments @ vectors),
+        np.abs(inverse[:, :1] / inverse[:, -1:]),
+    )
+    for rows in limits.blocks(n, len(alphas), least=256):
+        turned = vectors.T @ x[rows].T
+        record(ALL, rows, coefficients @ turned, inverse @ np.square(turned), condition)
+    for batch in _one_by_one(gram, alphas, ~trusted.all(axis=1)):
+        for place, factor, condition in zip(*batch, strict=True):
+            q = factor @ x.T
+            record(place, ALL, factor @ moments @ q, np.square(q).sum(axis=0), condition)
     return predicted, trusted
+
+
+def _wide_leave_one_out(kernel: np.ndarray, y: np.ndarray, alphas: np.ndarray) -> Found:
+    """The held-out residuals. Leverages are near 1 here, so it sums what the fit leaves out."""
+    # The intercept's direction is given the one negative eigenvalue, so that it can be dropped.
+    values, vectors = np.linalg.eigh(kernel - (kernel.trace() or 1) / len(y) ** 2)
+    left, vectors = 1 / (values[1:] + alphas[:, None]), vectors[:, 1:]
+    misses = (left * (y @ vectors)) @ vectors.T / (left @ np.square(vectors).T)
+    return misses, values[-1] < WORST_CONDITION * alphas
 
 
 def lasso(fold: Fold, alphas: np.ndarray) -> Found:
@@ -173,11 +201,24 @@ def lasso(fold: Fold, alphas: np.ndarray) -> Found:
     residual = np.column_stack([-coefficients, np.ones(len(alphas))])
     pull = residual @ fold.gram if fold.rows is None else residual @ fold.rows.T @ fold.rows
     # At the minimum, the residuals pull on each column in use exactly as hard as the penalty does.
-    # If they pull as hard on an unused one, there may be many minima, and the solver's way decides.
+    # If they pull as hard on an unused one, there may be many minima, and the solver picks one.
     pull = pull[:, :-1] / (fold.n * alphas[:, None])
-    in_use = np.abs(pull - np.sign(coefficients)) < SLACK
-    right = np.where(coefficients == 0, np.abs(pull) < 1 - SLACK, in_use)
+    right = np.where(coefficients, np.abs(pull - np.sign(coefficients)), np.abs(pull) - 1) < SLACK
+    tied = ((coefficients == 0) & (np.abs(pull) > 1 - SLACK)).any(axis=1)
+    if tied.any() and not _minima_agree(fold):
+        right[tied] = False
     return fold.predict(coefficients), right.all(axis=1)
+
+
+def _minima_agree(fold: Fold) -> bool:
+    """Whether columns that cancel in training, as a full set of dummies does, cancel after it."""
+    if fold.gram is None:
+        return False
+    gram = fold.gram[:-1, :-1]
+    sizes = np.sqrt(np.where(gram.diagonal() > 0, gram.diagonal(), 1))
+    shares, turns = np.linalg.eigh(gram / sizes / sizes[:, None])
+    left = fold.test[:, :-1] / sizes @ turns[:, shares < 1 / WORST_CONDITION]
+    return bool((np.abs(left) < 1 / WORST_CONDITION).all())
 
 
 def _lasso_path(fold: Fold, least: float) -> tuple[np.ndarray, np.ndarray]:

@@ -42,9 +42,11 @@ def tables(draw):
         "ordinary": data.x2,
         "far from zero": data.x2 + 1e6,
         "large units": data.x2 * 1e3,
+        "huge units": data.x2 * 1e6,
         "small units": data.x2 * 1e-6,
         "constant": 0.1,
         "constant but for one row": first * 1.0,
+        "zero but for one huge value": first * 1e7,
         "an outlier": data.x2 + 1e4 * first,
         "a copy": data.x0,
         "a copy but for one row": data.x0 + first,
@@ -83,18 +85,21 @@ def counting(kind, method="fit"):
         yield spy
 
 
+@pytest.mark.filterwarnings("ignore::scipy.linalg.LinAlgWarning")
 @settings(max_examples=60)
 @given(tables(), splitters, fronts)
 def test_ridge_equals_refitting(data, splits, front):
     assert_as_refitted(islcv.grid(behind(front, Ridge()), alpha=ALPHAS), data, splits)
 
 
+@pytest.mark.filterwarnings("ignore::scipy.linalg.LinAlgWarning")
 @settings(max_examples=20)
 @given(tables())
 def test_ridge_by_leverages_equals_refitting(data):
     assert_as_refitted(islcv.grid(Ridge(), alpha=[10, 1e-3]), data, islcv.loo())
 
 
+@pytest.mark.filterwarnings("ignore:Objective did not converge")  # Rounding stalls its last step.
 @settings(max_examples=50)
 @given(tables(), splitters, fronts)
 def test_the_lasso_equals_refitting_to_the_solvers_tolerance(data, splits, front):
@@ -154,6 +159,18 @@ def test_an_ordinary_path_fits_only_the_winner(shape, front, splits, kind):
     with counting(kind) as fit:
         islcv.tune(models, table(*shape), splits, target="y")
     assert fit.call_count == 1
+
+
+@pytest.mark.parametrize(("kind", "splits"), [(Ridge, TWO), (Ridge, islcv.loo()), (Lasso, TWO)])
+def test_mixed_units_and_full_sets_of_dummies_need_no_refit(auto, kind, splits):
+    cars = auto[["mpg", "weight", "origin"]].assign(late=auto.year > 75).iloc[::8]
+    cars = pd.get_dummies(cars.rename(columns={"mpg": "y"}), columns=["origin", "late"])
+    strict = {"tol": 1e-12, "max_iter": 10**5} if kind is Lasso else {}
+    models = islcv.grid(kind(**strict), alpha=[10, 1, 0.1, 0.001])
+    with counting(kind) as fit:
+        islcv.cross_validate(models, cars, splits, target="y")
+    assert fit.call_count == 0
+    assert_as_refitted(models, cars, splits)
 
 
 def test_shared_work_is_done_once_on_each_split_even_for_models_written_by_hand():
