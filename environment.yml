@@ -30,7 +30,7 @@ dependencies:
   - pyzmq>=24.0.1
   - scikit-learn>=1.6
   - scipy>=1.13
-  - seaborn-base>=0.13
+  - seaborn-base>=0.13.2
   - statsmodels>=0.14.4
   - threadpoolctl>=3.1
   - tinycss2>=1.2
