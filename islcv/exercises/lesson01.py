@@ -17,8 +17,9 @@ from islcv.exercises.cars import made_up_cars, polynomial_mse
 
 
 def _contests() -> Iterator[tuple[Any, ...]]:
-    for seed, degrees in enumerate([range(1, 9), range(1, 7), [2, 3, 5, 8], [1, 4, 7]]):
-        yield made_up_cars(25, seed=20 + seed), made_up_cars(80, seed=30 + seed), degrees
+    # One choice can be right by luck, so there are many.
+    for seed, degrees in enumerate(4 * [range(1, 9), range(1, 7), [2, 3, 5, 8], [1, 4, 7]]):
+        yield made_up_cars(25, seed=200 + seed), made_up_cars(80, seed=300 + seed), degrees
 
 
 @exercise(
@@ -38,6 +39,11 @@ best_degree.mistake(
     "You always choose the highest degree, as training error does. "
     "Fit on `train`, and score on `validation`.",
     lambda train, validation, degrees: max(degrees),
+)
+best_degree.mistake(
+    "You always choose the lowest degree. `min` of a dictionary is its lowest key, "
+    "so use `pd.Series(errors).idxmin()`.",
+    lambda train, validation, degrees: min(degrees),
 )
 best_degree.mistake(
     "You fit on `validation` and score on `train`. Swap them.",
@@ -73,8 +79,9 @@ best_degree.mistake(
 
 
 def _splits() -> Iterator[tuple[Any, ...]]:
-    for degree in (1, 2, 4):
-        yield made_up_cars(40, seed=degree), made_up_cars(60, seed=10 + degree), degree
+    # Low degrees, at which a pipeline with no scaler is still right.
+    for seed, degree in enumerate((1, 2, 2)):
+        yield made_up_cars(40, seed=seed), made_up_cars(60, seed=10 + seed), degree
 
 
 def _baseline(train: pd.DataFrame, test: pd.DataFrame) -> float:
@@ -93,6 +100,12 @@ def baseline_ratio(train: pd.DataFrame, test: pd.DataFrame, degree: int) -> floa
 baseline_ratio.mistake(
     "Your baseline predicts the mean of the test cars, which it cannot know in advance.",
     lambda train, test, d: polynomial_mse(train, test, d) / _baseline(test, test),
+)
+baseline_ratio.mistake(
+    "Your baseline's mean includes the test cars, which it cannot know in advance.",
+    lambda train, test, d: (
+        polynomial_mse(train, test, d) / _baseline(pd.concat([train, test]), test)
+    ),
 )
 baseline_ratio.mistake(
     "You score the baseline on the training cars. Score both models on `test`.",

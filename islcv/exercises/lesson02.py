@@ -23,6 +23,8 @@ def _shares() -> Iterator[tuple[Any, ...]]:
 
 def _fault(sets: Sets, cars: pd.DataFrame, validation_share: float, test_share: float) -> str:
     """The first thing wrong with three sets. Any shuffle is right, and either way of rounding."""
+    if len(sets) != 3:
+        return "not three sets"
     # Each made-up car has its own power, which finds it even after the labels were reset.
     train, validation, test = (pd.Index(cars.horsepower).get_indexer(s.horsepower) for s in sets)
     n = len(cars)
@@ -54,6 +56,10 @@ def three_sets(cars: pd.DataFrame, validation_share: float, test_share: float) -
     return train, validation, test
 
 
+three_sets.mistake(
+    "Return three tables: `train, validation, test`. That takes two splits.",
+    lambda cars, validation, test: _cut_twice(cars, validation, test)[:2],
+)
 three_sets.mistake(
     "The second table has the wrong size. It should hold `validation_share` of all the cars.",
     _cut_twice,
@@ -160,6 +166,10 @@ validation_mse.mistake(
 validation_mse.mistake(
     "That is a fair split, but not the one asked for. Keep `train`, and change `test`.",
     lambda cars, d, seed: polynomial_mse(_rest(cars, seed + 1), _half(cars, seed + 1), d),
+)
+validation_mse.mistake(
+    "That is a fair split, but its halves are swapped. Keep the line that makes `train`.",
+    lambda cars, d, seed: polynomial_mse(_rest(cars, seed), _half(cars, seed), d),
 )
 validation_mse.mistake(
     "No car is on both sides now, but some are on neither. Score every car that did not train.",

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 import islcv
 from islcv.exercises import exercise
@@ -71,12 +73,24 @@ line_loocv.mistake(
 
 
 def _mistyped() -> Iterator[tuple[Any, ...]]:
-    # An extra digit in the power gives a row so much leverage that its ordinary residual is small.
-    typos = [(4, "horsepower", 10), (13, "horsepower", 10), (9, "mpg", 0.1)]
-    for seed, (row, column, factor) in enumerate(typos, start=71):
-        cars = made_up_cars(16, seed=seed).set_axis(range(115, 99, -1))
-        cars.loc[cars.index[row], column] *= factor
-        yield LinearRegression(), cars[["horsepower"]], cars.mpg
+    line = LinearRegression()
+    curve = make_pipeline(FunctionTransformer(np.reciprocal), LinearRegression())
+    typos = [
+        # An extra digit gives a row so much leverage that its ordinary residual is small.
+        (line, 4, "horsepower", 10),
+        (line, 8, "horsepower", 10),
+        # These values are not extreme in their own column, so only a model can find them.
+        (line, 6, "mpg", 0.1),
+        (line, 2, "horsepower", 3),
+        (line, 1, "mpg", 0.3),
+        # A line misses this one, so the model that is passed in must be used.
+        (curve, 5, "mpg", 1.5),
+    ]
+    for seed, (model, row, column, factor) in enumerate(typos, start=71):
+        cars = made_up_cars(12, seed=seed).sort_values("horsepower", ignore_index=True)
+        cars.loc[row, column] *= factor
+        cars = cars.set_axis(range(100, 112)).sample(frac=1, random_state=seed)
+        yield model, cars[["horsepower"]], cars.mpg
 
 
 def _held_out(model: Any, X: pd.DataFrame, y: pd.Series) -> pd.Series:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -54,18 +55,24 @@ pooled_rmse.mistake(
 
 def _contests() -> Iterator[tuple[Any, ...]]:
     """Contests with a winner so clear that every shuffle finds it."""
-    smooth = made_up_cars(250, seed=111).sort_values("horsepower")
-    stepped = made_up_cars(200, seed=112)
-    stepped["mpg"] += 30 * (stepped.horsepower // 30 % 2)
-    for cars, degree in [(smooth, 9), (stepped, 2)]:
-        models = {
-            "line": LinearRegression(),
-            "curve": make_pipeline(
-                StandardScaler(), PolynomialFeatures(degree), LinearRegression()
-            ),
-            "tree": DecisionTreeRegressor(random_state=0),
-        }
-        yield models, cars[["horsepower"]], cars.mpg
+    mean, line, tree = DummyRegressor(), LinearRegression(), DecisionTreeRegressor(random_state=0)
+    curve = make_pipeline(StandardScaler(), PolynomialFeatures(9), LinearRegression())
+    cars = made_up_cars(250, seed=111)
+    noise = np.random.default_rng(112).normal(0, 3, len(cars))
+    stepped = cars.assign(mpg=30 * (cars.horsepower // 30 % 2) + noise)
+    straight = cars.assign(mpg=50 - cars.horsepower / 5 + noise)
+    # In order, the last ten cars share a fold for any usual K, so the tree cannot learn their jump.
+    jump = cars.assign(mpg=cars.horsepower / 2 + 50 * (cars.horsepower.rank() > 240) + noise)
+    contests = [
+        (cars, {"mean": mean, "curve": curve, "tree": tree}),
+        (stepped, {"line": line, "tree": tree}),
+        (straight, {"line": line, "tree": tree, "mean": mean}),
+        (cars.assign(mpg=25 + noise), {"tree": tree, "mean": mean}),
+        (jump.sort_values("horsepower"), {"tree": tree, "line": line}),
+        (straight.sort_values("mpg"), {"mean": mean, "tree": tree, "line": line}),
+    ]
+    for table, models in contests:
+        yield models, table[["horsepower"]], table.mpg
 
 
 def _scores(models: Mapping[str, Any], X: pd.DataFrame, y: pd.Series, cv: Any) -> pd.Series:
@@ -145,6 +152,12 @@ kfold_mse.mistake(
 kfold_mse.mistake(
     "The folds are right, but that is the mean of the fold errors. Pool the squared residuals.",
     _averaged,
+)
+kfold_mse.mistake(
+    "Those folds are fair, but `default_rng` shuffles differently. Keep `RandomState`.",
+    lambda cars, d, k, seed: _pooled(
+        cars, d, np.array_split(np.random.default_rng(seed).permutation(len(cars)), k)
+    ),
 )
 kfold_mse.mistake(
     "That is the training error. Fit without the fold that you score.",

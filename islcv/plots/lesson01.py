@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.polynomial import Polynomial
 
 from islcv import plots, simulation
-from islcv.plots.scale import mark_off_scale
+from islcv.plots.scale import mark_curve_off_scale, mark_off_scale
 
 Curve = Callable[[np.ndarray], np.ndarray]
 
@@ -25,15 +25,18 @@ def fits_to_cars(
         plots.points(train, "horsepower", "mpg", ax=ax)
         ax.plot(grid, curve(grid), color=plots.FIT)
         ax.set(title=f"Degree {degree}", ylim=(0, 50))
+        mark_curve_off_scale(ax, grid, curve(grid), color=plots.FIT)
         ax.label_outer()
 
 
 def fits_and_truth(sample: pd.DataFrame, degrees: Sequence[int]) -> None:
-    """Rows drawn from the curved truth, that truth, and a fit of each degree."""
+    """Rows drawn from the curved truth, that truth, and the whole of each degree's fit."""
     grid = np.linspace(0, 1, 200)
     curves = simulation.polynomial_fits(sample, grid, degrees).add_prefix("degree ")
     curves["truth"] = simulation.true_curve("curved", grid)
-    plots.fitted_curves(curves, ax=plots.points(sample, "x", "y"))
+    ax = plots.points(sample, "x", "y")
+    ax.set_ylim(curves.min(axis=None) - 0.5, curves.max(axis=None) + 0.5)
+    plots.fitted_curves(curves, ax=ax)
 
 
 def two_decades(seventies: pd.DataFrame, eighties: pd.DataFrame, curve: Polynomial) -> None:
@@ -62,5 +65,6 @@ def outcomes(panels: Mapping[str, tuple[Curve, pd.DataFrame]], train: pd.DataFra
         plots.points(train, "x", "y", ax=ax)
         plots.points(test, "x", "y", color=plots.TEST, marker="s", ax=ax)
         ax.plot(grid, curve(grid), color=plots.FIT)
-        ax.set(title=title, ylim=(0, 10), xticks=[0, 0.5, 1])
+        ax.set(title=title, ylim=(0, 11), xticks=[0, 0.5, 1])
+        mark_curve_off_scale(ax, grid, curve(grid), color=plots.FIT)
         ax.label_outer()

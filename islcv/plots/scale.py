@@ -25,3 +25,21 @@ def mark_off_scale(ax: Axes, x: ArrayLike, y: ArrayLike, **look: Any) -> None:
     for marker, beyond in {"^": y > top, "v": y < bottom, ">": x > right, "<": x < left}.items():
         if beyond.any():
             ax.plot(*edge[beyond.ravel()].T, marker, **look)
+
+
+def mark_curve_off_scale(ax: Axes, x: ArrayLike, y: ArrayLike, **look: Any) -> None:
+    """Draw one triangle for each stretch of a curve above or below the axes, where it is furthest.
+
+    Examples
+    --------
+    >>> from matplotlib.figure import Figure
+    >>> ax = Figure().add_subplot(xlim=(0, 6), ylim=(0, 5))
+    >>> mark_curve_off_scale(ax, range(7), [6, 9, 7, 2, 8, -3, -1])
+    >>> [(line.get_marker(), line.get_xdata().tolist()) for line in ax.lines]
+    [('^', [1.0, 4.0]), ('v', [5.0])]
+    """
+    x, y = np.asarray(x), np.asarray(y)
+    beyond = y - y.clip(*ax.get_ybound())
+    stretches = np.split(np.arange(len(y)), 1 + np.flatnonzero(np.diff(np.sign(beyond))))
+    furthest = [stretch[np.abs(beyond[stretch]).argmax()] for stretch in stretches]
+    mark_off_scale(ax, x[furthest], y[furthest], **look)

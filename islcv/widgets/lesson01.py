@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from islcv import plots, simulation
-from islcv.plots.scale import mark_off_scale
+from islcv.plots.scale import mark_curve_off_scale, mark_off_scale
 from islcv.widgets import Explorer, reshuffle, slider, steps
 
 DEGREES = range(1, 13)
@@ -51,6 +51,7 @@ class DegreeExplorer(Explorer):
     def draw(self, result: Fit) -> None:
         plots.points(result.train, "x", "y", ax=self.left)
         plots.fitted_curves(result.curve, labels=False, ax=self.left)
+        mark_curve_off_scale(self.left, GRID, result.curve[result.degree], color=plots.FIT)
         self.right.axvline(result.degree, color=plots.FIT, linewidth=12, alpha=0.25)
         plots.error_curves(result.errors, labels=False, ax=self.right)
         mark_off_scale(self.right, DEGREES, result.errors.test, color=plots.TEST)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 import islcv
 from islcv import plots
 from islcv.plots.cars import POWERS, split_cars
-from islcv.plots.scale import mark_off_scale
+from islcv.plots.scale import mark_curve_off_scale, mark_off_scale
 from islcv.widgets import Explorer, reshuffle, steps
 
 MODELS = islcv.polynomials("mpg", "horsepower", degrees=range(1, 11))
@@ -61,8 +61,10 @@ class SplitExplorer(Explorer):
     def draw(self, result: Split) -> None:
         split_cars(result.train, result.test, self.left)
         self.left.plot(POWERS.horsepower.to_numpy(), result.curve, color=plots.FIT)
+        mark_curve_off_scale(self.left, POWERS.horsepower, result.curve, color=plots.FIT)
         degrees, others = list(MODELS), result.others.to_numpy().T
         self.right.plot(degrees, others, color=plots.MUTED, linewidth=1, alpha=0.6)
+        mark_off_scale(self.right, degrees, result.others, color=plots.MUTED, markersize=6)
         self.right.plot(degrees, result.errors.to_numpy(), "o-", color=plots.VALIDATION)
         mark_off_scale(self.right, degrees, result.errors, color=plots.VALIDATION)
         self.right.plot(result.best, result.errors[result.best], "o", color=plots.TRUTH)

@@ -10,6 +10,7 @@ import islcv
 from islcv import plots
 from islcv.plots.cars import POWERS
 from islcv.plots.lesson03 import left_out_car
+from islcv.plots.scale import mark_curve_off_scale
 from islcv.widgets import Explorer, slider
 
 CARS = 30
@@ -69,6 +70,7 @@ class LeverageExplorer(Explorer):
         grid, car = POWERS.horsepower.to_numpy(), self.cars.loc[result.row]
         self.left.plot(grid, result.full_curve, color=plots.MUTED, linewidth=4, alpha=0.7)
         self.left.plot(grid, result.curve, color=plots.FIT)
+        mark_curve_off_scale(self.left, grid, result.curve, color=plots.FIT)
         left_out_car(self.left, car, car.mpg - result.miss)
         self.right.plot(self.cars.horsepower.to_numpy(), result.leverages, "o", c=plots.TRAINING)
         own = result.leverages[result.row]

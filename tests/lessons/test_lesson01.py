@@ -6,7 +6,10 @@ import pytest
 import statsmodels.formula.api as smf
 from numpy.polynomial import Polynomial
 from sklearn.dummy import DummyRegressor
+from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_squared_error, r2_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures
 
 import islcv
 from islcv import simulation
@@ -93,6 +96,13 @@ def test_test_errors_above_the_axes_are_marked(widget):
     assert list(marks.get_xdata()) == list(errors.index[errors > 5])
 
 
+def test_a_fit_that_leaves_the_axes_is_marked(widget):
+    curve = widget.set(degree=12, n=20, seed=8).curve[12]
+    marks = [line for line in widget.left.lines if line.get_marker() in ("^", "v")]
+    assert curve.abs().max() > 11
+    assert curve.abs().idxmax() in np.concatenate([line.get_xdata() for line in marks])
+
+
 def argmin_of_a_list(train, validation, degrees):
     errors = [mean_squared_error(validation.mpg, predict(train, validation, d)) for d in degrees]
     return degrees[np.argmin(errors)]
@@ -101,6 +111,12 @@ def argmin_of_a_list(train, validation, degrees):
 def with_a_dummy(train, test, degree):
     baseline = DummyRegressor().fit(train, train.mpg).predict(test)
     return mse(train, test, degree) / mean_squared_error(test.mpg, baseline)
+
+
+def with_no_scaler(train, test, degree):
+    model = make_pipeline(PolynomialFeatures(degree), LinearRegression())
+    predicted = model.fit(train[["horsepower"]], train.mpg).predict(test[["horsepower"]])
+    return mean_squared_error(test.mpg, predicted) / mse(train, test, 0)
 
 
 def with_statsmodels(cars, year, degree):
@@ -122,6 +138,7 @@ def with_islcv(cars, year, degree):
         ("best_degree", lambda a, b, degrees: min(degrees, key=lambda d: mse(a, b, d) ** 0.5)),
         ("best_degree", lambda a, b, ds: pd.Series({d: mse(a, b, d) for d in ds}).idxmin()),
         ("baseline_ratio", with_a_dummy),
+        ("baseline_ratio", with_no_scaler),
         ("baseline_ratio", lambda a, b, d: mse(a, b, d) / b.mpg.sub(a.mpg.mean()).pow(2).mean()),
         ("future_mse", with_statsmodels),
         ("future_mse", with_islcv),
@@ -155,6 +172,14 @@ def test_a_random_split_never_passes_for_the_future(seed):
         return mse(cars.drop(test.index), test, degree)
 
     assert lesson01.future_mse.check(answer).status == "wrong"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_half_of_the_validation_rows_never_pass_for_all(seed):
+    def answer(train, validation, degrees):
+        return argmin_of_a_list(train, validation.sample(frac=0.5, random_state=seed), degrees)
+
+    assert lesson01.best_degree.check(answer).status == "wrong"
 
 
 def test_the_bug_really_gives_too_low_an_error(auto):

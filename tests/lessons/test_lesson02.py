@@ -87,9 +87,10 @@ def test_what_the_lesson_says_you_should_see(widget):
 
 
 def test_errors_above_the_axes_are_marked(widget):
-    errors = widget.set(share=0.9, seed=2).errors
-    (marks,) = [line for line in widget.right.lines if line.get_marker() == "^"]
-    assert list(marks.get_xdata()) == list(errors.index[errors > 40])
+    result = widget.set(share=0.9, seed=2)
+    others, own = [line.get_xdata() for line in widget.right.lines if line.get_marker() == "^"]
+    assert list(own) == list(result.errors.index[result.errors > 40])
+    assert len(others) == (result.others > 40).sum().sum()
 
 
 def mse(train, test, degree):
@@ -190,6 +191,10 @@ def test_wrong_answers_fail_on_every_seed(other):
 
     assert lesson02.win_rate.check(ignores_the_splits).status == "wrong"
     assert lesson02.validation_mse.check(only_another_seed).status == "wrong"
+
+
+def test_the_win_rate_that_the_exercise_quotes(auto):
+    assert wins_in_a_loop(auto, 3, 2, islcv.holdout(0.3, repeats=50)) == 0.44
 
 
 def test_the_bug_tends_to_flatter_flexible_models(auto):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.tree import DecisionTreeRegressor
 
@@ -120,6 +121,11 @@ def worst_in_a_loop(model, X, y):
     return max(X.index, key=error)
 
 
+def most_extreme_value(model, X, y):
+    table = X.assign(y=y)
+    return ((table - table.mean()) / table.std()).abs().max(axis=1).idxmax()
+
+
 def by_islcv(cars, degree):
     return islcv.cross_validate(f"mpg ~ poly(horsepower, {degree})", cars, islcv.loo()).error
 
@@ -146,6 +152,8 @@ def test_honest_answers_pass(name, answer):
         ("line_loocv", lambda x, y: np.mean(influence(x, y, 2).resid_press ** 2)),
         ("line_loocv", lambda x, y: np.sum(influence(x, y, 1).resid_press ** 2)),
         ("worst_row", lambda model, X, y: y.abs().idxmax()),
+        ("worst_row", most_extreme_value),
+        ("worst_row", lambda model, X, y: lesson03.worst_row.solution(LinearRegression(), X, y)),
         ("worst_row", lambda model, X, y: X.iloc[:, 0].idxmax()),
         ("worst_row", lambda model, X, y: X.index[row_scores(model, X, y).argmax()]),
         ("loocv_mse", lambda cars, d: by_islcv(cars[1:], d)),
@@ -154,6 +162,11 @@ def test_honest_answers_pass(name, answer):
 )
 def test_wrong_answers_fail(name, answer):
     assert getattr(lesson03, name).check(answer).status == "wrong"
+
+
+def test_the_worst_row_is_the_mistyped_one():
+    found = [lesson03.worst_row.solution(*case) for case in lesson03.worst_row.cases()]
+    assert found == [104, 108, 106, 102, 101, 105]
 
 
 def test_line_loocv_gives_rs_number(auto, reference):

@@ -1,5 +1,6 @@
 """Lesson 04: its claims over many seeds, its widget and its exercises."""
 
+from functools import partial
 from math import comb
 
 import numpy as np
@@ -43,6 +44,12 @@ def test_a_table_sorted_by_its_response_overstates_the_error(auto):
             for cv in (5, KFold(5, shuffle=True, random_state=seed))
         )
         assert plain > 1.2 * shuffled
+
+
+def test_other_cars_move_the_error_far_more_than_other_shuffles(auto):
+    squares = (auto.mpg - Polynomial.fit(auto.horsepower, auto.mpg, 2)(auto.horsepower)) ** 2
+    means = np.random.default_rng(0).choice(squares, (4000, len(auto))).mean(axis=1)
+    assert np.quantile(means, [0.05, 0.95]).round().tolist() == [16, 22]
 
 
 def test_ten_folds_are_far_steadier_than_one_split(auto):
@@ -116,17 +123,17 @@ def test_no_bar_is_cut_off_without_a_mark(widget):
     assert len(marks.get_xdata()) == 20
 
 
-def by_r_squared(cv):
+def by_score(cv, scoring="r2"):
     def answer(models, X, y):
-        X, y = X.to_numpy(), y.to_numpy()
-        return max(models, key=lambda name: cross_val_score(models[name], X, y, cv=cv).mean())
+        score = partial(cross_val_score, X=X.to_numpy(), y=y.to_numpy(), cv=cv, scoring=scoring)
+        return max(models, key=lambda name: score(models[name]).mean())
 
     return answer
 
 
 def shuffles_the_table(models, X, y):
     rows = X.sample(frac=1, random_state=5).index
-    return by_r_squared(5)(models, X.loc[rows], y.loc[rows])
+    return by_score(5)(models, X.loc[rows], y.loc[rows])
 
 
 def best_by_islcv(models, X, y):
@@ -153,7 +160,7 @@ def kfold_by_scikit_learn(cars, degree, k, seed):
         ("pooled_rmse", lambda rmses, sizes: np.sqrt(np.average(rmses**2, weights=sizes))),
         ("best_model", shuffles_the_table),
         ("best_model", best_by_islcv),
-        *[("best_model", by_r_squared(KFold(k, shuffle=True, random_state=k))) for k in (3, 4, 10)],
+        *[("best_model", by_score(KFold(k, shuffle=True, random_state=k))) for k in (3, 4, 10)],
         ("kfold_mse", kfold_by_islcv),
         ("kfold_mse", kfold_by_scikit_learn),
     ],
@@ -167,13 +174,18 @@ def test_honest_answers_pass(name, answer):
     [
         ("pooled_rmse", lambda rmses, sizes: np.sqrt(np.mean(sizes * rmses**2))),
         ("pooled_rmse", lambda rmses, sizes: np.sqrt(np.average(rmses, weights=sizes))),
-        ("best_model", by_r_squared(10)),
         ("best_model", lambda ms, X, y: max(ms, key=lambda name: ms[name].fit(X, y).score(X, y))),
         ("best_model", lambda models, X, y: "curve"),
     ],
 )
 def test_wrong_answers_fail(name, answer):
     assert getattr(lesson04, name).check(answer).status == "wrong"
+
+
+@pytest.mark.parametrize("k", [2, 10])
+def test_any_unshuffled_folds_are_named_as_the_fault(k):
+    answer = by_score(k, "neg_mean_squared_error")
+    assert "not shuffled" in lesson04.best_model.check(answer).message
 
 
 @pytest.mark.parametrize("fixed", range(10, 16))
