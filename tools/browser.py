@@ -170,7 +170,9 @@ def jupyterlab() -> Iterator[Lab]:
     with (
         TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=find_chromium(), args=["--disable-gpu"]) as browser,
+        playwright.chromium.launch(
+            executable_path=find_chromium(), args=["--disable-gpu"]
+        ) as browser,
     ):
         lab = Lab(browser, Path(folder))
         try:
