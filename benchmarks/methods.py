@@ -87,7 +87,8 @@ def _resampling(n: int) -> Iterator[Race]:
     )
     yield Race(f"`bootstrap_error`, {n:,} rows", partial(islcv.bootstrap_error, model, data))
     yield Race(f"`naive_interval`, {n:,} rows", partial(islcv.naive_interval, model, data))
-    yield Race(f"`nested_interval`, {n:,} rows", partial(islcv.nested_interval, model, data))
+    interval = partial(islcv.nested_interval, model, data, islcv.kfold(repeats=50))
+    yield Race(f"`nested_interval`, 50 repeats, {n:,} rows", interval)
     yield Race(f"`r.cv_glm`, LOOCV, {n:,} rows", partial(islcv.r.cv_glm, data, model))
     splines = "y ~ bs(x, df=8)"
     yield Race(f"A spline, refitted on 10 folds, {n:,} rows", partial(error, splines, data))
@@ -119,7 +120,8 @@ def _groups_and_tables(n: int) -> Iterator[Race]:
         lambda: islcv.bootstrap(lambda rows: rows["y"].mean(), data[["y", "firm"]], groups="firm"),
     )
     yield Race(f"`cut(x, 8)`, 10-fold, {size}", partial(error, "y ~ cut(x, 8)", _even(n)))
-    yield Race(f"`check_table`, 12 columns, {size}", partial(islcv.check_table, data))
+    check = partial(islcv.check_table, data, numbers=list(data.columns[:-1]), labels=["firm"])
+    yield Race(f"`check_table`, 12 columns, {size}", check)
 
 
 def _even(n: int) -> pd.DataFrame:

@@ -45,7 +45,7 @@ class PenaltyExplorer(Explorer):
         )
         in_use = path.coefficients[at][np.abs(path.coefficients[at]) > 1e-9]
         self.left.plot(np.full(len(in_use), at + 1), in_use, "o", color=plots.FIT, markersize=5)
-        mark_off_scale(self.left, at + 1, in_use, color=plots.FIT)
+        mark_off_scale(self.left, PLACES, path.coefficients.T, color=plots.MUTED)
         for name, color in COLORS.items():
             self.right.plot(PLACES, path.errors[name], ":" if name == "GCV" else "-", color=color)
             mark_off_scale(self.right, PLACES, path.errors[name], color=color)

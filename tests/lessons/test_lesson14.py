@@ -116,6 +116,9 @@ def test_the_widget_shows_what_the_lesson_says(widget):
     assert best_of_few > best_of_many
     assert few.df[best_of_few] - 1 <= 5
     training, gcv, cv = few.errors.values()
+    x, y = patients().drop(columns="y"), patients().y
+    on_the_others = y[50:] - y[:50].mean() - (x[50:] - x[:50].mean()) @ few.coefficients[0]
+    assert np.mean(on_the_others**2) > 2 * gcv[0]
     assert training[0] < 0.05 * training[-1]
     assert gcv[0] < min(cv[0] / 2, gcv[-1])
 
