@@ -9,7 +9,9 @@ from islcv.core.losses import on_probabilities
 from islcv.core.models.binding import fit
 from islcv.core.models.candidates import polynomials
 from islcv.core.models.generalised import glm
-from islcv.core.selection import grid, learning_curve, nested_cv, tune
+from islcv.core.selection.grids import grid
+from islcv.core.selection.learning import learning_curve
+from islcv.core.selection.tuning import nested_cv, tune
 from islcv.core.splits import holdout, kfold, loo, rolling, three_way
 from islcv.core.uncertainty.bootstrap import bootstrap
 from islcv.core.uncertainty.intervals import compare, naive_interval, nested_interval

@@ -122,30 +122,26 @@ class CrossValidation:
         folds.
         """
         loss, splits, errors = self._loss, self.splits, self._by_repeat[0]
-        if loss.per_row and splits.folds == 1 and splits.groups is not None:
-            se = np.array([self._se_of_groups(split) for split in range(len(splits))])
-        elif loss.per_row and (splits.folds == 1 or len(splits) == len(splits.held_out)):
-            ends = splits.bounds[splits.folds : -1 : splits.folds]
-            by_row = (
-                np.split(loss.per_row(self._actual, s[loss.output]), ends) for s in self._said
-            )
-            se = np.transpose([[_standard_error(part) for part in parts] for parts in by_row])
+        if loss.per_row and (splits.folds == 1 or len(splits) == len(splits.held_out)):
+            ends = splits.bounds[:: splits.folds]
+            se = np.array([self._se_of_rows(repeat) for repeat in map(slice, ends, ends[1:])])
+            if loss.root:
+                se = np.divide(se, 2 * errors, out=se, where=errors > 0)  # by the delta method
         else:
             try:
                 with parallel.recording():
                     se = np.array([_standard_error(repeat) for repeat in self._comparable])
             except ValueError:  # The user's loss is defined on the pooled rows, but not on a fold.
                 se = np.full((1, len(self._labels)), np.nan)
-        if loss.root and (splits.folds == 1 or len(splits) == len(splits.held_out)):
-            se = np.divide(se, 2 * errors, out=se, where=errors > 0)  # by the delta method
         return self._series(se.mean(axis=0), "SE")
 
-    def _se_of_groups(self, split: int) -> list[np.ndarray]:
-        """Each model's SE for one holdout of groups, whose rows are not independent."""
-        loss, span = self._loss, self.splits.span(split)
-        codes = self._experiment.table.labels(self.splits.groups).codes[self.splits.held_out[span]]
-        groups, per_row = np.unique(codes, return_inverse=True)[1], require_per_row(loss)
-        losses = (per_row(self._actual[span], said[loss.output][span]) for said in self._said)
+    def _se_of_rows(self, span: slice) -> list[np.ndarray]:
+        """Each model's SE from some held-out rows. The rows of a group are not independent."""
+        per_row, output = require_per_row(self._loss), self._loss.output
+        losses = (per_row(self._actual[span], said[output][span]) for said in self._said)
+        if (codes := self.splits.group_codes) is None:
+            return list(map(_standard_error, losses))
+        groups = np.unique(codes[self.splits.held_out[span]], return_inverse=True)[1]
         totals = (np.bincount(groups, by_row - by_row.mean()) for by_row in losses)
         return [_standard_error(total) * len(total) / len(groups) for total in totals]
 
@@ -193,8 +189,8 @@ class CrossValidation:
 
         ``row`` is a position in the data, and ``predicted`` is what the first loss was given.
         Classes also have ``label`` and ``probability``, each where a loss called for it: the
-        positive class's, or with more classes a list. If AUC had to rank a model's rows without
-        probabilities, what it ranked is in ``score``.
+        positive class's, or with more classes a list in their order. If AUC had to rank a model's
+        rows without probabilities, what it ranked is in ``score``.
         """
         response, models = self._experiment.response, len(self._labels)
         repeat, fold = np.divmod(self.splits.owners.astype(np.int32), np.int32(self.splits.folds))
@@ -213,15 +209,19 @@ class CrossValidation:
             return {"predicted": found["prediction"]}
         if "prediction" in found:
             found["prediction"] = experiment.response.decode(found["prediction"])
-        has = [problem.has_probabilities for problem in experiment.problems]
-        if "score" in found and any(has):  # One column must not mix two scales.
-            chances = np.where(np.repeat(has, len(self._actual)), found["score"], np.nan)
+        if "score" in found and (has := self._has_probabilities()).any():
+            chances = np.where(has, found["score"], np.nan)  # One column must not mix two scales.
             found["probability"], first = chances, "probability" if first == "score" else first
         columns = {"predicted": found[first]}
         columns |= {
             name: found[output].copy() for output, name in COLUMNS.items() if output in found
         }
         return {name: v if v.ndim == 1 else v.tolist() for name, v in columns.items()}
+
+    def _has_probabilities(self) -> np.ndarray:
+        """For each line of ``predictions``, whether the model behind it has probabilities."""
+        has = [problem.has_probabilities for problem in self._experiment.problems]
+        return np.repeat(has, len(self._actual))
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw each model's error with its standard error, and mark the choices."""

@@ -75,6 +75,14 @@ def test_scores_never_share_a_column_with_probabilities(cars):
     assert cv.error["ranks"] < 0.1
 
 
+def test_nor_do_they_when_outer_splits_choose_different_models(cars):
+    models = {"ranks": RidgeClassifier(), "chances": GaussianNB()}
+    cv = islcv.nested_cv(models, cars[::4], 5, inner=2, target="size", loss="1-auc")
+    assert set(cv.choices) == set(models)
+    lines = cv.predictions
+    assert (lines.predicted.isna() == (lines.fold.map(cv.choices) == "ranks")).all()
+
+
 def test_a_link_that_decreases_has_the_same_auc(cars):
     class Backwards(sm.families.links.Logit):
         def __call__(self, p):

@@ -6,7 +6,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from sklearn import model_selection as sk
-from sklearn.compose import make_column_transformer
+from sklearn.compose import TransformedTargetRegressor, make_column_transformer
+from sklearn.ensemble import VotingRegressor
 from sklearn.linear_model import LassoCV, LinearRegression, RidgeCV
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
@@ -85,6 +86,42 @@ def test_tuning_never_sees_the_groups_names(visits, outer):
 def test_a_step_that_drops_the_groups_is_refused(visits, step, message):
     with pytest.raises(ValueError, match=message):
         islcv.cross_validate(make_pipeline(step, RidgeCV()), visits, BY_PATIENT, target="y")
+
+
+@pytest.mark.parametrize(
+    "splitter", [islcv.holdout(groups="patient"), BY_PATIENT, islcv.rolling(2, time="patient")]
+)
+def test_splits_serve_a_table_that_lacks_their_column(visits, splitter):
+    first = islcv.cross_validate("y ~ x", visits, splitter)
+    again = islcv.cross_validate("y ~ x", visits.drop(columns="patient"), first.splits)
+    assert (again.error.item(), again.se.item()) == (first.error.item(), first.se.item())
+
+
+@pytest.mark.parametrize(
+    ("outer", "inner"),
+    [
+        (BY_PATIENT, islcv.kfold(3, groups="patient")),
+        (islcv.rolling(2, time="patient", gap=1), islcv.rolling(3, time="patient", gap=1)),
+        (islcv.kfold(2, seed=1), islcv.kfold(3)),
+    ],
+)
+def test_a_number_of_inner_folds_keeps_the_groups_or_the_time_order(visits, outer, inner):
+    one, other = (islcv.nested_cv(["y ~ x", "y ~ z"], visits, outer, inner=i) for i in (3, inner))
+    assert one.inner_errors.equals(other.inner_errors)
+
+
+@pytest.mark.parametrize(
+    "wrap", [TransformedTargetRegressor, lambda m: VotingRegressor([("m", m)])]
+)
+def test_a_wrapper_changes_nothing_about_dates_or_inner_groups(visits, wrap):
+    dated = visits.assign(patient=pd.to_datetime(visits.patient, unit="D"))
+    for model, data, splits in [
+        (LinearRegression(), dated, islcv.rolling(2, time="patient")),
+        (RidgeCV(cv=islcv.kfold(2, groups="patient")), visits, islcv.holdout(groups="patient")),
+    ]:
+        cv = islcv.cross_validate([model, wrap(model)], data, splits, target="y")
+        assert_allclose(*cv.error)
+    assert "groups='patient'" in repr(islcv.fit(model, visits, target="y"))
 
 
 def test_a_copy_of_the_groups_is_a_predictor(visits):

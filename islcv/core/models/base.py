@@ -106,7 +106,6 @@ class Fit(ABC):
     """A fitted model."""
 
     problem: "Problem"
-    response: Response
 
     @abstractmethod
     def output(self, table: Table, at: Rows, output: Output) -> np.ndarray:

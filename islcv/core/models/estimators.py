@@ -1,8 +1,10 @@
 """scikit-learn estimators and pipelines, which predict one column from all the others."""
 
+import copy
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,7 @@ from islcv.core.models.full_rank import require_least_squares
 from islcv.core.models.settings import NUMBERS, varied
 from islcv.core.splits import Splits, set_aside
 from islcv.core.tables.columns import is_numeric
-from islcv.core.tables.table import ALL, Rows, Table, refuse_nameless
+from islcv.core.tables.table import Rows, Table, refuse_nameless
 
 
 class Estimator(Problem):
@@ -54,7 +56,7 @@ class Estimator(Problem):
 
     def _columns(self, inside: list[Any]) -> list[str]:
         """All but the response and the groups. Dates go only to a model that picks its columns."""
-        roles = {"groups", "time"} if self.name_blind else {"groups"}
+        roles = {"groups"} if parts.may_pick_columns(inside) else {"groups", "time"}
         others = [name for name in self.table.names if name != self.response.name]
         columns = [name for name in others if self.set_aside.get(name) not in roles]
         refuse_nameless(columns)
@@ -86,11 +88,11 @@ class Estimator(Problem):
         vars(other).pop("template", None)
         return other
 
-    def predictors(self, table: Table, at: Rows, named: bool = False) -> Any:
+    def predictors(self, table: Table, at: Rows) -> Any:
         """Some rows of the predictors, as a copy: an estimator may scale its input in place."""
         frame, array = table.predictors(self.columns)
         positions = np.arange(table.n)[at] if isinstance(at, slice) else at
-        if array is None or named or not self.name_blind:
+        if array is None or not self.name_blind:
             rows = frame.take(positions)  # Of all the rows in order, pandas returns a view.
             return rows.copy() if len(rows) == table.n else rows
         return array[positions]
@@ -110,7 +112,7 @@ class Estimator(Problem):
         y = self.response.decode(self.response.values[train]).copy()
         if self.response.classes is not None and y.dtype == object:
             y = np.array(y.tolist())
-        x = self.predictors(self.table, train, named=train is ALL)  # Users inspect that fit.
+        x = self.predictors(self.table, train)
         named = isinstance(x, pd.DataFrame)
         return x, pd.Series(y, x.index, name=self.response.name) if named else y
 
@@ -124,7 +126,7 @@ class Estimator(Problem):
             x, y = self.training_set(train)
             estimator.fit(x, y)
         require_least_squares(estimator, lambda: self.training_set(train)[0], np.asarray(y))
-        return EstimatorFit(self, estimator, named=train is ALL)
+        return EstimatorFit(self, estimator)
 
     @contextmanager
     def explained(self, table: Table) -> Iterator[None]:
@@ -137,7 +139,8 @@ class Estimator(Problem):
                 if repr(name) in f"{message} {error.__cause__}":
                     raise ValueError(
                         f"{name!r} holds the groups, so it is no predictor, and the pipeline is "
-                        "not given it. Take out the step that drops or names it. To use it as a "
+                        "not given it. Take out the step that drops or names it, or tune with "
+                        "islcv.nested_cv in place of a splitter that names it. To use it as a "
                         f"predictor too, copy it: data.assign(copy=data[{name!r}])."
                     ) from error
             for name in self.columns:
@@ -157,35 +160,46 @@ class Estimator(Problem):
 
 
 class EstimatorFit(Fit):
-    """A fitted clone. If ``named``, it was given a DataFrame though an array would have done."""
+    """A fitted clone."""
 
     problem: Estimator
 
-    def __init__(self, problem: Estimator, estimator: Any, named: bool = False) -> None:
-        self.problem, self.response = problem, problem.response
-        self.estimator, self.named = estimator, named
+    def __init__(self, problem: Estimator, estimator: Any) -> None:
+        self.problem, self.estimator = problem, estimator
+
+    def with_names(self) -> Any:
+        """The estimator as if it had been given a DataFrame, though an array was quicker."""
+        if not self.problem.name_blind:
+            return self.estimator
+        estimator = copy.deepcopy(self.estimator)
+        steps = parts.steps_of(estimator)
+        steps[0].feature_names_in_ = np.array(self.problem.columns, dtype=object)
+        for before, step in pairwise(steps):
+            if hasattr(step, "feature_names_in_"):  # The step before was set to put out pandas.
+                step.feature_names_in_ = before.get_feature_names_out()
+        return estimator
 
     def output(self, table: Table, at: Rows, output: Output) -> np.ndarray:
-        predictors = self.problem.predictors(table, at, self.named)
+        predictors = self.problem.predictors(table, at)
         with self.problem.explained(table):
             return self.read(predictors, output)
 
     def read(self, predictors: Any, output: Output) -> np.ndarray:
         """What the estimator says about predictors in the form that it was fitted to."""
-        estimator, classes = self.estimator, self.response.classes
+        estimator, classes = self.estimator, self.problem.response.classes
         if output == "prediction" or classes is None:
             predicted = np.ravel(estimator.predict(predictors))
             return predicted if classes is None else pd.Index(classes).get_indexer(predicted)
         # scikit-learn sorts the classes, and a Categorical may have them in another order.
-        theirs = getattr(estimator, "classes_", None)
-        order = pd.Index(np.sort(classes) if theirs is None else theirs).get_indexer(classes)
+        theirs = estimator.classes_ if hasattr(estimator, "classes_") else np.sort(classes)
+        places = {label: place for place, label in enumerate(theirs)}
+        order = [places[label] for label in classes]
         can_rank = output == "score" and hasattr(estimator, "decision_function")
         if can_rank and not hasattr(estimator, "predict_proba"):
             return estimator.decision_function(predictors) * (1 if order[1] else -1)
         _require_probabilities(estimator)
-        return np.asarray(estimator.predict_proba(predictors))[
-            :, order[1] if len(order) == 2 else order
-        ]
+        chances = np.asarray(estimator.predict_proba(predictors))
+        return chances[:, order[1] if len(order) == 2 else order]
 
 
 def _require_probabilities(estimator: Any) -> None:

@@ -18,24 +18,24 @@ class FittedModel:
     """The result of `fit`, and the winner of `tune`: one model, fitted to all the rows."""
 
     def __init__(self, fit: Fit) -> None:
-        self._fit = fit
+        self._fit, self._response = fit, fit.problem.response
 
     def predict(self, data: pd.DataFrame) -> np.ndarray:
         """Predict a number or a class for each row of a table."""
-        return self._fit.response.decode(self._output(data, "prediction"))
+        return self._response.decode(self._output(data, "prediction"))
 
     def probabilities(self, data: pd.DataFrame) -> pd.DataFrame:
         """The probability of each class, one column a class, for each row of a table."""
-        if self._fit.response.classes is None:
+        if self._response.classes is None:
             raise ValueError("This model predicts numbers, not classes. Use .predict(data).")
         chance = self._output(data, "probability")
         chances = np.column_stack([1 - chance, chance]) if chance.ndim == 1 else chance
-        return pd.DataFrame(chances, index=data.index, columns=self._fit.response.classes)
+        return pd.DataFrame(chances, index=data.index, columns=self._response.classes)
 
     @property
     def positive_class(self) -> Any:
         """Of two classes, the second, whose probability is modelled. Otherwise None."""
-        return self._fit.response.positive_class
+        return self._response.positive_class
 
     @property
     def coefficients(self) -> pd.Series:
@@ -47,12 +47,12 @@ class FittedModel:
         """The coefficients' standard errors by the usual formulas, which trust the model."""
         return self._summary["SE"].copy()
 
-    @property
+    @cached_property
     def estimator(self) -> Any:
         """The fitted scikit-learn estimator or pipeline."""
         if not isinstance(self._fit, EstimatorFit):
             raise AttributeError("A formula has no scikit-learn estimator. See .coefficients.")
-        return self._fit.estimator
+        return self._fit.with_names()
 
     def _output(self, data: pd.DataFrame, output: Output) -> np.ndarray:
         return self._fit.output(Table(data, like=self._fit.problem.table), ALL, output)
@@ -70,7 +70,7 @@ class FittedModel:
         """Offer only what this kind of model has."""
         is_formula = isinstance(self._fit, LinearFit)
         names = ["coefficients", "standard_errors"] if is_formula else ["estimator"]
-        if self._fit.response.classes is not None:
+        if self._response.classes is not None:
             names.append("probabilities")
         return [*names, "predict", *(() if self.positive_class is None else ["positive_class"])]
 
@@ -80,8 +80,8 @@ class FittedModel:
         if self.positive_class is not None:
             fitted += f"; the positive class is {self.positive_class!r}"
         if isinstance(fit, EstimatorFit):
-            task = f"Predicts {fit.response.name} from {listed(fit.problem.columns, 8)}"
-            return f"{fit.estimator!r}\n{task}; {fitted}"
+            task = f"Predicts {self._response.name} from {listed(fit.problem.columns, 8)}"
+            return f"{fit.problem.template!r}\n{task}; {fitted}"
         assert isinstance(fit, LinearFit)
         try:
             table = self._summary.to_string(float_format="{:#.5g}".format, max_rows=40)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from islcv.core.models.orthonormal import orthonormalise
+from islcv.core.models.parts import steps_of
 
 ADVICE = (
     "because they differ so much in size, so its fit is not least squares. Use a formula "
@@ -20,7 +21,7 @@ ADVICE = (
 
 def require_least_squares(estimator: Any, predictors: Callable[[], Any], y: np.ndarray) -> None:
     """Refuse a fitted estimator that ends in such a fit. ``predictors()`` gives what it saw."""
-    *earlier, last = _steps(estimator)
+    *earlier, last = steps_of(estimator)
     if type(last).__name__ != "LinearRegression" or last.positive:
         return
     if getattr(last, "rank_", -1) >= last.n_features_in_:
@@ -57,14 +58,3 @@ def _has_stopped_early(sparse: Any, fit: Any, y: np.ndarray) -> bool:
     lengths = np.sqrt(np.ravel(sparse.multiply(sparse).sum(axis=0)))
     size = max(np.linalg.norm(residuals), 1e-2 * np.linalg.norm(y - y.mean()), 1e-6 * abs(y).max())
     return bool((np.abs(sparse.T @ residuals) > 0.05 * lengths * size).any())
-
-
-def _steps(estimator: Any) -> list[Any]:
-    """The fitted steps that data pass through, however pipelines and wrappers are nested."""
-    if hasattr(estimator, "best_estimator_"):
-        return _steps(estimator.best_estimator_)
-    if hasattr(estimator, "regressor_"):
-        return [estimator, *_steps(estimator.regressor_)]
-    if not hasattr(estimator, "steps"):
-        return [] if estimator is None or isinstance(estimator, str) else [estimator]
-    return [inner for _, step in estimator.steps for inner in _steps(step)]

@@ -87,14 +87,14 @@ class LinearFit(Fit):
 
     def __init__(self, problem: Linear, train: Rows) -> None:
         table, formula = problem.table, problem.formula
-        self.problem, self.response = problem, problem.response
+        self.problem = problem
         self.design = Design(formula.terms, table, train, formula.fixed_span)
         matrix = self.design.matrix(table, train)
         self.count = matrix.shape[1]
         low, high = matrix.min(axis=1), matrix.max(axis=1)
         self.sizes = np.maximum(high, -low)
         basis = orthonormalise(matrix, self.design.name_of)
-        coefficients, self.offset = problem.solve(basis, self.response.values[train])
+        coefficients, self.offset = problem.solve(basis, problem.response.values[train])
         self.weights = coefficients @ basis.transform
         # A number that never varied has no effect, as in R. An absent level has an unknown one.
         self.relations = {

@@ -13,13 +13,16 @@ from islcv.core.splits import Splitter
 # They are scikit-learn's public packages, and single classes from those where not all qualify.
 NAME_BLIND = frozenset(
     """cross_decomposition decomposition discriminant_analysis dummy impute linear_model naive_bayes
-    neighbors pipeline svm tree KBinsDiscretizer
+    neighbors svm tree Pipeline KBinsDiscretizer
     AdaBoostClassifier AdaBoostRegressor ExtraTreesClassifier ExtraTreesRegressor
     GradientBoostingClassifier GradientBoostingRegressor RandomForestClassifier
     RandomForestRegressor SelectKBest SelectPercentile MaxAbsScaler MinMaxScaler Normalizer
     PolynomialFeatures PowerTransformer QuantileTransformer RobustScaler SplineTransformer
     StandardScaler""".split()  # noqa: SIM905
 )
+PICKERS = {"ColumnTransformer", "FunctionTransformer"}
+# These hand all their rows, in order, to the models inside them, as a pipeline does.
+WRAPPERS = {"TransformedTargetRegressor", "VotingClassifier", "VotingRegressor"}
 
 
 def parts_of(value: Any) -> Iterator[Any]:
@@ -45,6 +48,14 @@ def are_name_blind(parts: list[Any]) -> bool:
     return True
 
 
+def may_pick_columns(parts: list[Any]) -> bool:
+    """Whether one of them could leave out a column, or make numbers of it, by its name."""
+    return any(
+        kind.__name__ in PICKERS or not kind.__module__.startswith("sklearn.")
+        for kind in (type(part) for part in parts if hasattr(part, "fit"))
+    )
+
+
 def seed(parts: list[Any]) -> None:
     """Unseeded, a forest or a shuffle would give other numbers on each run and in each process."""
     for part in parts:
@@ -63,14 +74,26 @@ def own_splitters(estimator: Any, prefix: str = "") -> dict[str, Splitter]:
 
     scikit-learn may hand them an array, so their splits must be drawn before the fit.
     """
-    if hasattr(estimator, "named_steps"):
-        found = (own_splitters(step, f"{prefix}{name}__") for name, step in estimator.steps)
+    if hasattr(estimator, "named_steps") or type(estimator).__name__ in WRAPPERS:
+        inside = estimator.get_params().items()
+        found = (own_splitters(part, f"{prefix}{key}__") for key, part in inside if "__" not in key)
         return {key: splitter for some in found for key, splitter in some.items()}
     cv = getattr(estimator, "cv", None)
     names = (getattr(cv, name, None) for name in ("groups", "stratify", "time"))
     if isinstance(cv, Splitter) and any(name is not None for name in names):
         return {f"{prefix}cv": cv}
     return {}
+
+
+def steps_of(estimator: Any) -> list[Any]:
+    """The fitted steps that data pass through, however pipelines and wrappers are nested."""
+    if hasattr(estimator, "best_estimator_"):
+        return steps_of(estimator.best_estimator_)
+    if hasattr(estimator, "regressor_"):
+        return [estimator, *steps_of(estimator.regressor_)]
+    if not hasattr(estimator, "steps"):
+        return [] if estimator is None or isinstance(estimator, str) else [estimator]
+    return [inner for _, step in estimator.steps for inner in steps_of(step)]
 
 
 def selects_by_position(parts: list[Any]) -> bool:

@@ -132,9 +132,8 @@ def _fit(
     except ValueError as error:
         raise ValueError(f"With {rows(len(train))} to train on (see sizes=): {error}") from error
     on_training_rows, on_test_rows = np.split(said, [len(train)])
-    return loss(problem.response.values[train], on_training_rows), {
-        loss.output: on_test_rows.copy()
-    }
+    training_error = loss(problem.response.values[train], on_training_rows)
+    return training_error, {loss.output: on_test_rows.copy()}
 
 
 def _orders(splitter: Any, drawn: Splits, table: Table, seed: int | None) -> list[np.ndarray]:
@@ -142,9 +141,8 @@ def _orders(splitter: Any, drawn: Splits, table: Table, seed: int | None) -> lis
     limits.require_room(len(drawn) * table.n, "These training sets", "Use fewer splits.")
     rng = np.random.RandomState(seed)
     orders = [rng.permutation(train) for train, _ in drawn]
-    if (column := drawn.groups) is not None:
-        codes, groups = table.labels(column)
-        turns = (rng.permutation(len(groups))[codes[order]] for order in orders)
+    if (groups := drawn.group_codes) is not None:
+        turns = (rng.permutation(groups.max() + 1)[groups[order]] for order in orders)
     elif (column := getattr(splitter, "stratify", None)) is not None:
         codes = table.labels(column).codes
         turns = (_in_proportion(codes[order]) for order in orders)

@@ -1,6 +1,8 @@
 """Tuning chooses a model and refits it. Nested cross-validation assesses that whole procedure."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from numbers import Integral
 from typing import Any, Literal
 
 import numpy as np
@@ -96,7 +98,10 @@ def tune(
     """
     _check_rule(rule)
     experiment = set_up(models, data, splits, target, loss)
-    return _tune(experiment, experiment, ALL, rule, n_jobs)
+    cv, position = _choose(experiment, rule, n_jobs)
+    choice, winner = list(experiment.models)[position], experiment.problems[position]
+    settings = dict(experiment.models.settings.get(choice, {}))
+    return Tuning(choice, settings, FittedModel(estimators.fit(winner, ALL)), cv, rule)
 
 
 def _check_rule(rule: Rule) -> None:
@@ -104,17 +109,10 @@ def _check_rule(rule: Rule) -> None:
         raise ValueError(f"There is no rule={rule!r}. Use 'lowest' or 'one_se'.")
 
 
-def _tune(
-    whole: Experiment, seen: Experiment, train: Rows, rule: Rule, n_jobs: int | None
-) -> Tuning:
-    """Choose by ``seen``, the experiment on the training rows, and fit the choice to them."""
-    cv = CrossValidation(seen, held_out(seen, n_jobs=n_jobs))
-    position = cv._lowest if rule == "lowest" else cv._one_se[0]
-    choice = list(whole.models)[position]
-    settings = dict(whole.models.settings.get(choice, {}))
-    return Tuning(
-        choice, settings, FittedModel(estimators.fit(whole.problems[position], train)), cv, rule
-    )
+def _choose(experiment: Experiment, rule: Rule, n_jobs: int | None) -> tuple[CrossValidation, int]:
+    """Every candidate's error, and the position of the one that the rule picks."""
+    cv = CrossValidation(experiment, held_out(experiment, n_jobs=n_jobs))
+    return cv, cv._lowest if rule == "lowest" else cv._one_se[0]
 
 
 class Search(Problem):
@@ -124,13 +122,24 @@ class Search(Problem):
         self.table, self.response = experiment.table, experiment.response
         self.experiment, self.inner, self.rule = experiment, inner, rule
 
-    def tune(self, train: Rows) -> Tuning:
-        """Choose and refit, seeing these rows alone."""
-        seen = self.experiment.within(train, self.inner)
-        return _tune(self.experiment, seen, train, self.rule, n_jobs=1)
+    def tune(self, train: Rows) -> tuple[int, np.ndarray, Fit]:
+        """From these rows alone: the choice's position, every candidate's error, and the refit."""
+        try:
+            cv, position = _choose(self.experiment.within(train, self.inner), self.rule, n_jobs=1)
+            fit = estimators.fit(self.experiment.problems[position], train)
+        except ValueError as error:
+            raise ValueError(
+                f"While tuning (see inner=) on the training rows of an outer split: {error}"
+            ) from error
+        return position, cv.error.to_numpy(), fit
 
     def fit(self, train: Rows) -> Fit:
-        return self.tune(train).model._fit
+        return self.tune(train)[2]
+
+    def assess(self, train: Rows, test: Rows) -> tuple[int, np.ndarray, Said]:
+        """As `tune`, with what the choice says of the held-out rows in place of its fit."""
+        position, errors, fit = self.tune(train)
+        return position, errors, fit.say(self.table, test, self.experiment.outputs)
 
 
 class NestedCrossValidation(CrossValidation):
@@ -144,8 +153,17 @@ class NestedCrossValidation(CrossValidation):
         What it chose from: one row an outer split, one column a candidate.
     """
 
-    choices: pd.Series
-    inner_errors: pd.DataFrame
+    def __init__(self, search: Search, found: Iterable[tuple[int, np.ndarray, Said]]) -> None:
+        experiment, (positions, errors, said) = search.experiment, zip(*found, strict=True)
+        whole = replace(experiment, models=Candidates({"tuned": search}), problems=[search])
+        super().__init__(whole, [joined(said)])
+        index, labels = pd.RangeIndex(len(positions), name="split"), list(experiment.models)
+        self.choices = pd.Series([labels[p] for p in positions], index, name=experiment.models.axis)
+        self.inner_errors = pd.DataFrame(np.array(errors), index, experiment.labels)
+        self._chosen = [experiment.problems[position] for position in positions]
+
+    def _has_probabilities(self) -> np.ndarray:
+        return np.repeat([problem.has_probabilities for problem in self._chosen], self.splits.sizes)
 
     def _summary(self) -> pd.DataFrame:
         counts = self.choices.value_counts()
@@ -177,10 +195,10 @@ def nested_cv(
         As for `tune`.
     splits
         The outer splits, whose held-out rows take no part in any choice.
-    inner : splitter, optional
+    inner : splitter or int, optional
         How each training set is split to tune. The default is the outer splitter again, with its
         groups, strata or time order, and if it is one of ours, without its repeats and with
-        no more folds than the training set allows.
+        no more folds than the training set allows. A number keeps the groups or time order too.
 
     Examples
     --------
@@ -193,17 +211,10 @@ def nested_cv(
     experiment = set_up(models, data, splits, target, loss, inner)
     _check_rule(rule)
     drawn = experiment.splits
-    search = Search(experiment, _inner_splitter(splits, inner, experiment.table), rule)
+    search = Search(experiment, _inner_splitter(splits, inner, experiment), rule)
     experiment.check()
-    tasks = ((search, train, test) for train, test in drawn)
-    done = parallel.run(_tune_and_predict, tasks, len(drawn), n_jobs=n_jobs, label="Tuning")
-    choices, errors, said = zip(*done, strict=True)
-    whole = replace(experiment, models=Candidates({"tuned": search}), problems=[search])
-    nested = NestedCrossValidation(whole, [joined(said)])
-    index = pd.RangeIndex(len(drawn), name="split")
-    nested.choices = pd.Series(choices, index, name=experiment.models.axis)
-    nested.inner_errors = pd.DataFrame(np.array(errors), index, errors[0].index)
-    return nested
+    found = parallel.run(search.assess, drawn, len(drawn), n_jobs=n_jobs, label="Tuning")
+    return NestedCrossValidation(search, found)
 
 
 @dataclass(frozen=True)
@@ -217,14 +228,17 @@ class _AsManyFolds(Splitter):
         column, spare = (
             (outer.groups, 0) if isinstance(outer, kfold) else (outer.time, outer.gap + 1)
         )
-        units = table.n if column is None else len(table.labels(column).levels)
-        return replace(outer, k=max(2, min(outer.k, units - spare))).draw(table)
+        return replace(outer, k=max(2, min(outer.k, table.count(column) - spare))).draw(table)
 
 
-def _inner_splitter(outer: Any, inner: Any, table: Table) -> Any:
+def _inner_splitter(outer: Any, inner: Any, experiment: Experiment) -> Any:
+    if isinstance(inner, Integral):  # Plain folds would leak what the outer splits keep apart.
+        if isinstance(outer, rolling):
+            return replace(outer, k=int(inner))
+        return kfold(int(inner), groups=experiment.splits.groups)
     outer, inner = as_splitter(outer), as_splitter(inner)
     if inner is None and isinstance(outer, holdout):
-        n = table.n if outer.groups is None else len(table.labels(outer.groups).levels)
+        n = experiment.table.count(outer.groups)
         share = outer.test_size if outer.test_size < 1 else outer.test_size / n
         return replace(outer, test_size=share, repeats=1)
     if inner is None and isinstance(outer, kfold | rolling):
@@ -236,17 +250,3 @@ def _inner_splitter(outer: Any, inner: Any, table: Table) -> Any:
             "list of row positions will not do. Pass one, such as inner=islcv.kfold(5)."
         )
     return splitter
-
-
-def _tune_and_predict(search: Search, train: Rows, test: Rows) -> tuple[Any, pd.Series, Said]:
-    try:
-        tuned = search.tune(train)
-    except ValueError as error:
-        raise ValueError(
-            f"While tuning (see inner=) on the training rows of an outer split: {error}"
-        ) from error
-    return (
-        tuned.choice,
-        tuned.cv.error,
-        tuned.model._fit.say(search.table, test, search.experiment.outputs),
-    )

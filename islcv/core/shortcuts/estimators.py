@@ -7,12 +7,12 @@ import numpy as np
 from islcv import parallel
 from islcv.core import limits
 from islcv.core.models.base import Fit, Output, Problem, Said
-from islcv.core.models.estimators import Estimator
+from islcv.core.models.estimators import Estimator, EstimatorFit
 from islcv.core.models.settings import same
 from islcv.core.shortcuts import penalties, shared_steps
 from islcv.core.shortcuts.paths import Path, paths
 from islcv.core.splits import Splits
-from islcv.core.tables.table import ALL, Rows
+from islcv.core.tables.table import Rows
 
 
 def held_out(
@@ -41,23 +41,15 @@ def _gains_by_steps(path: Path, splits: Splits, n_jobs: int | None) -> bool:
 
 
 def fit(problem: Problem, train: Rows) -> Fit:
-    """What ``problem.fit(train)`` gives. For a path's winner, that can cost more than the path."""
-    if not isinstance(problem, Estimator) or not _is_penalised(path := paths({0: problem})[0]):
+    """What ``problem.fit(train)`` gives. For the best lasso, that can cost more than the path."""
+    if not isinstance(problem, Estimator) or problem.table.n <= 10 * len(problem.columns):
         return problem.fit(train)
-    rows, first, quick = np.arange(problem.table.n)[train], path.steps[0], problem
-    if path.kind == "Lasso" and len(rows) > 10 * len(problem.columns):
-        # The solver takes the same steps on the Gram matrix, with no passes over the rows.
-        (key,) = (key for key in problem.settings if key.endswith("precompute"))
-        quick = problem.variant(problem.changes | {key: True}) or problem
-    is_alone = first is problem.template
-    fitted = quick.fit(rows if is_alone else train)
-    if quick is not problem:
-        fitted.estimator.set_params(**{key: False})
-    if is_alone and train is ALL:  # Only for these names would it be given a DataFrame.
-        fitted.estimator.feature_names_in_ = np.array(problem.columns, dtype=object)
-        fitted.named = True
-    fitted.problem = problem
-    return fitted
+    if (path := paths({0: problem})[0]).kind != "Lasso" or not _is_penalised(path):
+        return problem.fit(train)
+    # The solver takes the same steps on the Gram matrix, with no passes over the rows.
+    (key,) = (key for key in problem.settings if key.endswith("precompute"))
+    fitted = (problem.variant(problem.changes | {key: True}) or problem).fit(train)
+    return EstimatorFit(problem, fitted.estimator.set_params(**{key: False}))
 
 
 def _is_penalised(path: Path) -> bool:

@@ -2,7 +2,9 @@
 
 from islcv.core.splits.conversion import as_splitter, draw, set_aside
 from islcv.core.splits.drawn import Splits
-from islcv.core.splits.splitters import Splitter, holdout, kfold, loo, rolling, three_way
+from islcv.core.splits.folds import kfold, loo, rolling
+from islcv.core.splits.holdouts import holdout, three_way
+from islcv.core.splits.splitter import Splitter
 
 __all__ = [
     "Splits",

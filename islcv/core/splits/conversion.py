@@ -10,7 +10,8 @@ import pandas as pd
 from islcv.core import limits
 from islcv.core.messages import rows
 from islcv.core.splits.drawn import Splits
-from islcv.core.splits.splitters import Splitter, kfold, loo
+from islcv.core.splits.folds import kfold, loo
+from islcv.core.splits.splitter import Splitter
 from islcv.core.tables.columns import is_numeric
 from islcv.core.tables.table import Table
 
@@ -32,13 +33,12 @@ def set_aside(splitters: Iterable[Any], table: Table) -> dict[str, str]:
     """
     found = {}
     for splitter in splitters:
-        if not isinstance(splitter, Splitter | Splits):
-            continue
-        if (groups := getattr(splitter, "groups", None)) is not None:
-            found[str(table.series(groups).name)] = "groups"
-        time = getattr(splitter, "time", None)
-        if time is not None and not is_numeric(table.series(time)):
-            found[str(time)] = "time"
+        if isinstance(splitter, Splitter | Splits):
+            groups, time = getattr(splitter, "groups", None), getattr(splitter, "time", None)
+            if groups is not None:
+                found[str(groups)] = "groups"
+            if time is not None and str(time) in table.names and not is_numeric(table.series(time)):
+                found[str(time)] = "time"
     return found
 
 
@@ -101,8 +101,8 @@ def _of_pairs(pairs: Iterable[Any], n: int) -> Splits:
         raise ValueError(
             "There are no splits. A generator can be used only once: keep it with list(...)."
         )
-    bounds = np.cumsum([0, *map(len, tests)])
-    return Splits(n, np.concatenate(tests), bounds, _repeats(tests, n), trains, the_rest)
+    repeats = _repeats(tests, n)
+    return Splits.of_tests(n, tests, repeats=repeats, trains=trains, trains_on_the_rest=the_rest)
 
 
 def _positions(given: Any, n: int, name: str) -> np.ndarray:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -20,15 +21,21 @@ class Splits:
     trains: Sequence[np.ndarray | None] | None = None  # None: all other rows, in order
     trains_on_the_rest: bool = True
     groups: str | None = None  # the column whose groups were kept whole
+    group_codes: np.ndarray | None = None  # each row's group, since a table may lack that column
     time: str | None = None  # the column by which training rows precede test rows
 
     @classmethod
-    def of_folds(cls, folds: np.ndarray, groups: str | None = None) -> "Splits":
+    def of_folds(cls, folds: np.ndarray, **about: Any) -> "Splits":
         """From each row's fold number, as an array of shape (repeats, rows)."""
         repeats, n = folds.shape
         sizes = np.concatenate([np.bincount(labels) for labels in folds])
         rows = np.argsort(folds, axis=1, kind="stable").ravel()
-        return cls(n, rows, np.append(0, np.cumsum(sizes[sizes > 0])), repeats, groups=groups)
+        return cls(n, rows, np.append(0, np.cumsum(sizes[sizes > 0])), repeats, **about)
+
+    @classmethod
+    def of_tests(cls, n: int, tests: Sequence[np.ndarray], **about: Any) -> "Splits":
+        """From each split's held-out rows."""
+        return cls(n, np.concatenate(tests), np.cumsum([0, *map(len, tests)]), **about)
 
     def __len__(self) -> int:
         return len(self.bounds) - 1

@@ -124,6 +124,10 @@ class Table:
             self._labels[str(name)] = Labels.of(column)
         return self._labels[str(name)]
 
+    def count(self, name: Hashable | None) -> int:
+        """The number of different values in a column, or with none named, the number of rows."""
+        return self.n if name is None else len(self.labels(name).levels)
+
     def predictors(self, names: Iterable[str]) -> Predictors:
         """Some columns in the types that pd.read_csv gives. Gaps stay, to be imputed."""
         key = tuple(names)

@@ -11,8 +11,8 @@ from islcv.core.experiment import set_up
 from islcv.core.losses import Function, Loss, require_per_row
 from islcv.core.messages import listed
 from islcv.core.models.base import Output, Problem
-from islcv.core.splits import Splits, Splitter
-from islcv.core.tables.table import ALL, Table
+from islcv.core.splits import loo
+from islcv.core.tables.table import ALL
 from islcv.core.uncertainty.bootstrap import resamples
 
 IN_BAG = 0.632  # about the share of the rows that a resample holds: 1 - 1/e
@@ -58,19 +58,13 @@ def bootstrap_error(
     array([[19. , 19.2]])
     """
     whole_number("repeats", repeats, 2)
-    experiment = set_up(models, data, _NothingHeldOut(), target, loss)
+    experiment = set_up(models, data, loo(), target, loss)  # The splits are not used.
     experiment.require_one_loss()
-    experiment.check()
     seed = int(np.random.default_rng().integers(2**32)) if seed is None else seed
     chosen = experiment.loss
     found = [_estimates(problem, chosen, repeats, seed, n_jobs) for problem in experiment.problems]
     errors = pd.DataFrame(found, experiment.labels)
     return errors**0.5 if chosen.root else errors
-
-
-class _NothingHeldOut(Splitter):
-    def draw(self, table: Table) -> Splits:
-        return Splits(table.n, np.empty(0, dtype=int), np.zeros(2, dtype=int))
 
 
 def _estimates(

@@ -55,9 +55,11 @@ def test_other_contrasts_are_not_passed_off_as_a_baseline(cars):
     assert slopes["(Intercept)"] == pytest.approx(cars.mpg[cars.region == "Japan"].mean())
 
 
-def test_the_estimator_knows_its_columns_and_predicts_by_itself(auto):
-    x = auto[["weight", "year"]]
-    model = islcv.fit(make_pipeline(StandardScaler(), Ridge()), x.assign(y=auto.mpg), target="y")
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("output", ["default", "pandas"])
+def test_the_estimator_knows_its_columns_and_predicts_by_itself(auto, output):
+    x, scaler = auto[["weight", "year"]], StandardScaler().set_output(transform=output)
+    model = islcv.fit(make_pipeline(scaler, Ridge()), x.assign(y=auto.mpg), target="y")
     assert model.estimator.feature_names_in_.tolist() == ["weight", "year"]
     assert_allclose(model.estimator.predict(x), model.predict(auto))
     with pytest.raises(AttributeError, match=r"\.estimator\[-1\]\.coef_"):
