@@ -52,10 +52,6 @@ def cross_validate(
     shortcut : bool
         False refits on every split. That is the definition; a shortcut gives the same numbers.
 
-    Returns
-    -------
-    CrossValidation
-
     Examples
     --------
     >>> import islcv

@@ -78,9 +78,8 @@ def set_up(
     problems = bind_all(labelled.values(), table, target)
     response = _one_response(problems)
     losses = choose(loss, response)
-    if any(loss.output == "score" for loss in losses) and all(
-        p.has_probabilities for p in problems
-    ):
+    ranks = any(loss.output == "score" for loss in losses)
+    if ranks and all(problem.has_probabilities for problem in problems):
         losses = [replace(x, output="probability") if x.output == "score" else x for x in losses]
     return Experiment(labelled, problems, losses, draw(splits, table, response.values))
 

@@ -1,6 +1,5 @@
 """Losses: how far predictions are from the truth. Lower is better."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -8,9 +7,7 @@ from typing import Any
 import numpy as np
 
 from islcv.core.models.base import Output, Response
-from islcv.core.own_losses import Trial, refuse_probability_metrics
-
-Function = Callable[[np.ndarray, np.ndarray], Any]
+from islcv.core.own_losses import Function, Trial, refuse_probability_metrics
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from islcv import parallel
 from islcv.core.messages import listed
 from islcv.core.models.base import Response
 
-Function = Callable[[np.ndarray, np.ndarray], float]
+Function = Callable[[np.ndarray, np.ndarray], Any]
 PROBABILITY_METRICS = {"average_precision_score", "brier_score_loss", "log_loss", "roc_auc_score"}
 SURE = 1 - 1e-6  # a probability that leaves logarithms finite
 MOST_SHIFTS = 100

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from islcv.core import limits
-from islcv.core.uncertainty.bootstrap import Bootstrap, Statistic, check, replicate
+from islcv.core.uncertainty.bootstrap import Bootstrap
+from islcv.core.uncertainty.replicates import Statistic, check, replicate
 from islcv.r.stream import require_stream, set_seed
 
 

@@ -16,8 +16,9 @@ from matplotlib.figure import Figure
 from PIL import Image
 from threadpoolctl import ThreadpoolController
 
-from islcv.core.drawing.style import STYLE, TEST
+from islcv.core.drawing.style import TEST
 from islcv.plots.output import described
+from islcv.plots.style import STYLE
 from islcv.widgets.live import live_box, show_live, still_html
 
 

@@ -58,7 +58,7 @@ def test_comparisons_that_would_mislead_are_refused(auto, models, loss, message)
 
 
 def test_importing_the_package_imports_no_heavy_library():
-    code = "import islcv, sys; print(*sys.modules)"
+    code = "import islcv, islcv.plots, sys; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )

@@ -62,10 +62,11 @@ def test_a_dot_leaves_the_groups_out(visits):
 
 
 @pytest.mark.parametrize(
-    "outer", [BY_PATIENT, islcv.loo(groups="patient"), islcv.holdout(10, groups="patient")]
+    "outer", [BY_PATIENT, islcv.loo(groups="patient"), islcv.holdout(3, groups="patient")]
 )
 def test_tuning_never_sees_the_groups_names(visits, outer):
-    models = islcv.grid(KNeighborsRegressor(), n_neighbors=[20, 5])
+    visits = visits[visits.patient < 70]  # Leaving one out twice over takes their number squared.
+    models = islcv.grid(KNeighborsRegressor(), n_neighbors=[12, 3])
     renamed = visits.assign(patient=visits.patient * 1e-6)
     one, other = (islcv.nested_cv(models, d, outer, target="y") for d in (visits, renamed))
     assert one.inner_errors.equals(other.inner_errors)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn import metrics
 from sklearn.dummy import DummyClassifier
-from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
 import islcv
@@ -35,7 +35,7 @@ def test_a_perfect_first_model_does_not_disguise_a_score():
 
 
 def test_a_loss_that_is_undefined_on_a_fold_still_has_a_pooled_error():
-    model, iris = LogisticRegression(max_iter=500), islcv.load("iris")
+    model, iris = GaussianNB(), islcv.load("iris")
     given, named = (
         islcv.cross_validate(model, iris, islcv.kfold(30), target="species", loss=loss)
         for loss in (islcv.on_probabilities(metrics.log_loss), "log_loss")

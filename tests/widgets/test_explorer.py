@@ -7,7 +7,7 @@ import matplotlib
 import numpy as np
 import pytest
 
-from islcv.core.drawing.style import STYLE
+from islcv.plots.style import STYLE
 from islcv.widgets import Explorer, explorers, slider
 from islcv.widgets.controls import extremes
 

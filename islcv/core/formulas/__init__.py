@@ -1,1 +1,1 @@
-"""From a formula's text to a matrix of numbers: expressions, then terms, then a design."""
+"""From a formula's text to a matrix of numbers: expressions, factors, terms, then a design."""

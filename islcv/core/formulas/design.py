@@ -13,7 +13,8 @@ import numpy as np
 from islcv.core import limits
 from islcv.core.formulas import polynomial
 from islcv.core.formulas.expressions import Expression, dotted
-from islcv.core.formulas.terms import Factor, Term
+from islcv.core.formulas.factors import Factor
+from islcv.core.formulas.terms import Term
 from islcv.core.messages import listed
 from islcv.core.tables.columns import is_boolean
 from islcv.core.tables.table import Labels, Rows, Table

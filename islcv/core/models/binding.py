@@ -19,9 +19,8 @@ from islcv.core.tables.table import ALL, Table
 def bind(model: Any, table: Table, target: str | None = None) -> Problem:
     """Check a model against a table."""
     if isinstance(model, str | glm):
-        problem = (
-            LeastSquares(model, table) if isinstance(model, str) else Generalised(model, table)
-        )
+        kind: Any = Generalised if isinstance(model, glm) else LeastSquares
+        problem = kind(model, table)
         if target is not None and {str(target)} != problem.formula.response.columns:
             raise ValueError(
                 f"target={target!r}, but {describe(model)!r} predicts {problem.response.name}. "

@@ -15,7 +15,7 @@ import pandas as pd
 
 from islcv.core.formulas.design import Coding
 from islcv.core.formulas.expressions import Expression, unalias
-from islcv.core.formulas.terms import Factor, factors_of
+from islcv.core.formulas.factors import Factor, factors_of
 from islcv.core.models.linear import LinearFit
 from islcv.core.models.orthonormal import orthonormalise
 from islcv.core.tables.table import ALL, Table

@@ -1,7 +1,7 @@
 """The bootstrap: recompute a statistic on rows drawn with replacement, to see how it varies."""
 
 import warnings
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -9,17 +9,14 @@ import numpy as np
 import pandas as pd
 
 from islcv import parallel
-from islcv.core import limits
-from islcv.core.arguments import check_seed, explaining_keywords, tail_share, whole_number
+from islcv.core.arguments import check_seed, explaining_keywords, tail_share
 from islcv.core.messages import listed
+from islcv.core.splits.splitter import groups_of
 from islcv.core.tables.table import Table
+from islcv.core.uncertainty.replicates import Statistic, check, replicate, take_rows
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-Statistic = Callable[[pd.DataFrame], Any]
-Take = Callable[[pd.DataFrame, np.ndarray], pd.DataFrame]
-ORIGINAL = "the original rows"
 
 
 class Bootstrap:
@@ -123,10 +120,6 @@ def bootstrap(
         that is drawn twice counts as two: unless the statistic depends on the values in this
         column, it is given the groups numbered afresh.
 
-    Returns
-    -------
-    Bootstrap
-
     Examples
     --------
     >>> import islcv
@@ -135,27 +128,21 @@ def bootstrap(
     (23.4, 0.4)
     """
     table = check(statistic, data, repeats)
-    if groups is None:
+    if (codes := groups_of(table, groups)) is None:
         return Bootstrap(*replicate(statistic, table, resamples(table.n, repeats, seed), repeats))
-    codes, levels = table.labels(groups).sorted()
-    if len(levels) < 2:
-        raise ValueError(f"groups={groups!r} has one value, so every resample is the same.")
-    name, members = table.series(groups).name, _members(codes)
-    rename = _ignores_names(statistic, table, name, codes)
-    draws = resamples(len(levels), repeats, seed)
-    take = partial(_take_groups, members=members, numbered=name if rename else None)
+    members = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+    name = table.series(groups).name
+    numbered = name if _ignores_names(statistic, table, name, codes) else None
+    take = partial(_take_groups, members=members, numbered=numbered)
+    draws = resamples(len(members), repeats, seed)
     return Bootstrap(*replicate(statistic, table, draws, repeats, take))
-
-
-def _members(codes: np.ndarray) -> list[np.ndarray]:
-    return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
 
 
 def _take_groups(
     frame: pd.DataFrame, drawn: np.ndarray, members: list[np.ndarray], numbered: Hashable
 ) -> pd.DataFrame:
     parts = [members[group] for group in drawn]
-    rows = _take_rows(frame, np.concatenate(parts))
+    rows = take_rows(frame, np.concatenate(parts))
     if numbered is not None:
         rows[numbered] = np.repeat(np.arange(len(parts)), list(map(len, parts)))
     return rows
@@ -178,107 +165,8 @@ def _ignores_names(statistic: Statistic, table: Table, name: Hashable, codes: np
         return False
 
 
-def _take_rows(frame: pd.DataFrame, positions: np.ndarray) -> pd.DataFrame:
-    rows = frame.take(positions)
-    # With repeated labels, a statistic that looks rows up or aligns columns would multiply them.
-    rows.index = frame.index.view() if len(rows) == len(frame) else pd.RangeIndex(len(rows))
-    return rows
-
-
 def resamples(n: int, repeats: int, seed: int | None) -> Iterator[np.ndarray]:
     """The row positions of each resample, drawn only when it is needed."""
     check_seed(seed)
     rng = np.random.default_rng(seed)
     return (rng.integers(n, size=n) for _ in range(repeats))
-
-
-def check(statistic: Statistic, data: pd.DataFrame, repeats: int) -> Table:
-    """Refuse what cannot be bootstrapped, before any draw."""
-    if not callable(statistic):
-        raise ValueError(
-            f"The statistic must be a function, not a {type(statistic).__name__}. Write "
-            "bootstrap(lambda rows: rows.x.mean(), data), or r.boot(data, function, ...)."
-        )
-    whole_number("repeats", repeats, 2)
-    table = Table(data)
-    if table.n < 2:
-        raise ValueError("Every resample of one row is the same. The bootstrap needs more rows.")
-    return table
-
-
-def replicate(
-    statistic: Statistic,
-    table: Table,
-    draws: Iterable[np.ndarray],
-    repeats: int,
-    take: Take = _take_rows,
-) -> tuple[np.ndarray, np.ndarray, pd.Index | None]:
-    """The statistic of the original rows, that of the rows taken by each draw, and its labels."""
-    # A deep copy gathers columns of one type into one array, which is then resampled in one step.
-    frame = table.frame.reset_index(drop=True).copy()
-    first = _evaluate(statistic, _take_rows, frame, np.arange(table.n), ORIGINAL)
-    labels = first.index if isinstance(first, pd.Series) else None
-    estimate = _numbers(first, labels, ORIGINAL)
-    if labels is None and np.ndim(first):
-        labels = pd.RangeIndex(len(estimate))
-    limits.require_room(repeats * len(estimate), "The replicates", "Use fewer repeats.")
-    values = np.empty((repeats, len(estimate)))
-    tasks = ((statistic, take, frame, rows, f"resample {b}") for b, rows in enumerate(draws))
-    for b, value in enumerate(parallel.run(_evaluate, tasks, repeats, label="Resampling")):
-        numbers = _numbers(value, labels, f"resample {b}")
-        if len(numbers) != len(estimate):
-            raise ValueError(
-                f"The statistic has length {len(estimate)} for {ORIGINAL}, and {len(numbers)} for "
-                f"resample {b}. Make it return the same quantities every time."
-            )
-        values[b] = numbers
-    return estimate, values, labels
-
-
-def _evaluate(
-    statistic: Statistic, take: Take, frame: pd.DataFrame, drawn: np.ndarray, where: str
-) -> Any:
-    rows = take(frame, drawn)
-    try:
-        value = statistic(rows)
-    except Exception as error:
-        raise ValueError(
-            f"The statistic failed on {where}, with {type(error).__name__}: {error}. "
-            f"{_advice(where)}"
-        ) from error
-    return pd.Series(value) if isinstance(value, Mapping) else value
-
-
-def _numbers(value: Any, labels: pd.Index | None, where: str) -> np.ndarray:
-    """A statistic's value as finite floats, in the order of the labels."""
-    if isinstance(value, pd.Series) and labels is not None and not value.index.equals(labels):
-        odd = labels.symmetric_difference(value.index, sort=False)
-        if len(odd) or not (labels.is_unique and value.index.is_unique):
-            raise ValueError(
-                f"The statistic's labels for {where} differ from those for {ORIGINAL}: see "
-                f"{listed(odd if len(odd) else labels)}. {_advice(where)}"
-            )
-        value = value.reindex(labels)
-    try:
-        numbers = np.array(value.to_numpy() if isinstance(value, pd.Series) else value, ndmin=1)
-        usable = numbers.ndim == 1 and numbers.size and numbers.dtype.kind in "biufO"
-        numbers = numbers.astype(float) if usable and value is not None else np.empty(0)
-    except (TypeError, ValueError):
-        numbers = np.empty(0)
-    if not numbers.size:
-        raise ValueError(
-            f"The statistic returned {type(value).__name__} for {where}. It must return one number "
-            "or a Series or list of numbers: .params of a regression, say, or .stack() of a table."
-        )
-    if not np.isfinite(numbers).all():
-        raise ValueError(f"The statistic is NaN or infinite for {where}. {_advice(where)}")
-    return numbers
-
-
-def _advice(where: str) -> str:
-    if where == ORIGINAL:
-        return "Make statistic(data) work first: it takes one DataFrame. Look for missing values."
-    return (
-        "A resample repeats some rows and lacks about a third of them, so a rare group may vanish "
-        "or a column stop varying. Merge rare groups, or make the statistic cope with that."
-    )

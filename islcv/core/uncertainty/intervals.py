@@ -158,8 +158,7 @@ def compare(cv: CrossValidation, first: Any, second: Any, *, level: float = 0.95
 
     tail, differences = tail_share(level), _paired_differences(cv, first, second)
     splits, count = cv.splits, len(differences)
-    tested = splits.sizes.mean()
-    training = splits.training_sizes.mean()
+    tested, training = splits.sizes.mean(), splits.training_sizes.mean()
     se = np.sqrt((1 / count + tested / training) * differences.var(ddof=1))
     mean, margin = differences.mean(), -stdtrit(count - 1, tail) * se
     with np.errstate(divide="ignore"):
@@ -182,9 +181,7 @@ def _paired_differences(cv: CrossValidation, first: Any, second: Any) -> np.ndar
         raise ValueError("One split gives one difference, and no spread. Use kfold(repeats=10).")
     if cv.loss_name == "RMSE" and cv.splits.sizes.max() == 1:
         raise ValueError("The RMSE of a single row is its absolute error. Use loss='mse'.")
-    one, other = cv._comparable.reshape(-1, len(labels)).T[
-        [labels.index(first), labels.index(second)]
-    ]
+    one, other = (cv._comparable[..., labels.index(label)].ravel() for label in (first, second))
     # Two spellings of one model differ by rounding error, which a t-test could call significant.
     return np.where(np.isclose(one, other, rtol=1e-9, atol=0), 0, one - other)
 

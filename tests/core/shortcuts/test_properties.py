@@ -1,6 +1,7 @@
 """Over random designs, splits and scales, a shortcut gives the numbers of refitting."""
 
 import tracemalloc
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -70,10 +71,24 @@ def assert_same(first, second):
         assert_allclose(first, second, rtol=1e-6, atol=1e-7)
 
 
+def assert_as_refitted(*arguments, **options):
+    """A split that the shortcut declines is the very same fit both times, so it is made once."""
+    done, refit = {}, crossval.refit
+
+    def remembered(problem, train, test, outputs):
+        key = problem.text, train.tobytes(), test.tobytes()
+        if key not in done:
+            done[key] = refit(problem, train, test, outputs)
+        return done[key]
+
+    with mock.patch.object(crossval, "refit", remembered):
+        assert_same(*(outcome(*arguments, shortcut=s, **options) for s in (True, False)))
+
+
 @settings(max_examples=150)
 @given(formulas(), tables(), splitters)
 def test_least_squares_shortcuts_equal_refitting(models, data, splits):
-    assert_same(outcome(models, data, splits), outcome(models, data, splits, shortcut=False))
+    assert_as_refitted(models, data, splits)
 
 
 @settings(max_examples=25)
@@ -82,8 +97,7 @@ def test_least_squares_shortcuts_equal_refitting(models, data, splits):
 def test_newton_shortcuts_equal_refitting(models, data, splits, family):
     data["spike"] = data.spike.clip(upper=10)
     data["y"] = data.y > 0 if family == "binomial" else np.exp(data.y / 2 + 1).round()
-    arguments = islcv.glm(models[-1], family), data, splits
-    assert_same(outcome(*arguments, loss="mse"), outcome(*arguments, loss="mse", shortcut=False))
+    assert_as_refitted(islcv.glm(models[-1], family), data, splits, loss="mse")
 
 
 @given(formulas(), tables(), splitters, st.lists(st.integers(-30, 30), min_size=5, max_size=5))
@@ -99,9 +113,12 @@ def test_units_the_index_and_the_order_of_columns_do_not_matter(models, data, sp
 
 @given(formulas(), tables(), splitters, st.booleans(), st.integers(0, 99))
 def test_no_row_influences_its_own_prediction(models, data, splits, shortcut, pick):
-    before = outcome(models[-1], data, splits, shortcut=shortcut)
     rows = np.concatenate([test for _, test in splits.split(data)])
     row = rows[pick % len(rows)]
+    if not shortcut:  # A refit sees one split, so the others have no bearing on this row.
+        splits = [(train, test) for train, test in splits.split(data) if row in test]
+        rows = np.concatenate([test for _, test in splits])
+    before = outcome(models[-1], data, splits, shortcut=shortcut)
     data.loc[row, "y"] += 100
     after = outcome(models[-1], data, splits, shortcut=shortcut)
     assert_same(*(None if values is None else values[rows == row] for values in (before, after)))

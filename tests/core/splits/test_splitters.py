@@ -18,12 +18,12 @@ def table(n, seed=0):
 
 
 def plain(splits):
-    return [(train.tolist(), test.tolist()) for train, test in splits]
+    return [[np.asarray(rows, dtype=np.int64).tobytes() for rows in pair] for pair in splits]
 
 
 @given(st.integers(2, 300), st.integers(0, 40), seeds, st.integers(1, 3))
 def test_kfold_is_scikit_learns(k, more, seed, repeats):
-    rows = range(k + more)
+    rows = np.arange(k + more)
     ours = plain(islcv.kfold(k, seed=seed, repeats=repeats).split(rows))
     assert ours == plain(
         sk.RepeatedKFold(n_splits=k, n_repeats=repeats, random_state=seed).split(rows)
