@@ -2,7 +2,7 @@
 
 import ast
 import re
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from functools import cache
 from io import StringIO
 from typing import Any, NamedTuple
@@ -27,7 +27,7 @@ class Recipe(NamedTuple):
             return self.widget()
         names: dict[str, Any] = {}
         matplotlib.use("agg")  # The cells draw, and must open no window.
-        with matplotlib.rc_context(), redirect_stdout(StringIO()):
+        with matplotlib.rc_context(), redirect_stdout(StringIO()), redirect_stderr(StringIO()):
             for source in self.code[:-1]:
                 exec(source, names)
             return eval(self.code[-1], names)
