@@ -115,9 +115,9 @@ def _groups_and_tables(n: int) -> Iterator[Race]:
     for splits in (islcv.loo(groups="firm"), islcv.holdout(groups="firm")):
         name = type(splits).__name__
         yield Race(f"`{name}(groups=)`, groups of 8, {size}", partial(error, formula, data, splits))
+    means = partial(islcv.bootstrap, lambda rows: rows["y"].mean(), data[["y", "firm"]])
     yield Race(
-        f"`bootstrap(groups=)`, 1,000 means, {size}",
-        lambda: islcv.bootstrap(lambda rows: rows["y"].mean(), data[["y", "firm"]], groups="firm"),
+        f"`bootstrap(groups=)`, 100 means, {size}", partial(means, repeats=100, groups="firm")
     )
     yield Race(f"`cut(x, 8)`, 10-fold, {size}", partial(error, "y ~ cut(x, 8)", _even(n)))
     check = partial(islcv.check_table, data, numbers=list(data.columns[:-1]), labels=["firm"])
