@@ -3,6 +3,11 @@
 import pytest
 from nbformat.v4 import new_code_cell
 
+from islcv.grading.running.rerun import Limits
+from islcv.grading.running.scoring import prepare
+from islcv.grading.source.assignment import read_assignment
+from islcv.grading.source.notebooks import cells_of
+
 from .homework import Work, cell, grade, gradebook, source_notebook, write_source
 
 SCAFFOLD = "factor = 3\n### BEGIN SOLUTION\nshare = 1.0\n### END SOLUTION"
@@ -42,3 +47,17 @@ def rows(tmp_path_factory):
 @pytest.mark.parametrize("name", CASES)
 def test_marks(rows, name):
     assert "".join(rows[name][question] for question in QUESTIONS) == CASES[name][2]
+
+
+def test_the_given_figure_is_drawn_once_and_shown_to_everyone(tmp_path, launcher):
+    notebook = source_notebook()
+    draw = "plt.figure(figsize=(1, 1)); plt.plot({}); show('A line.')"
+    imports = "import matplotlib.pyplot as plt\nfrom islcv.plots import show"
+    given = [imports, "%%capture\npass", "", draw.format("x"), "plt.plot([1]);"]
+    notebook.cells[2:2] = map(new_code_cell, given)
+    source = write_source(tmp_path, notebook)
+    marker = prepare(read_assignment(source), launcher, Limits(), confined=False)
+    work = Work(source, a1=f"{draw.format('-x')}\nplt.plot([2])\nresult = x.mean()")
+    first, second = (marker.score(cells_of(work.notebook), 7).cells for _ in range(2))
+    assert first == second
+    assert [len(each.images) for each in second if each.images] == [1, 1, 2]

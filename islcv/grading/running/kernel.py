@@ -19,7 +19,7 @@ import subprocess
 import sys
 import tempfile
 import traceback
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -91,8 +91,12 @@ def run_kernel(folder: Path) -> None:
     _seed(settings["seed"])
     app = IPKernelApp.instance(connection_file=str(folder / "connection.json"))
     app.capture_fd_output = False
-    app.initialize(["--HistoryManager.enabled=False", "--InteractiveShell.xmode=Plain"])
-    _adapt(app.shell, figures=settings["figures"])
+    app.config.HistoryManager.enabled = False
+    app.config.InteractiveShell.xmode = "Plain"
+    app.parse_command_line = lambda _: None  # type: ignore[method-assign]
+    app.initialize([])
+    _adapt(app.shell, undrawn=settings["undrawn"])
+    _spare_effort(app.kernel)
     sys.path.insert(0, "")  # for modules beside the notebook: under -P, IPython leaves this out
     app.start()
 
@@ -120,7 +124,20 @@ def _seed(seed: int | None) -> None:
     np.random.seed(seed or 0)
 
 
-def _adapt(shell: Any, *, figures: bool) -> None:
+def _spare_effort(kernel: Any) -> None:
+    """Half of a cell's messages are for a screen, and there is none. Each cell is parsed twice."""
+    # These two are private. If ipykernel renames them, the messages are merely sent again.
+    publish = getattr(kernel, "_publish_status", print)
+    transformer = kernel.shell.input_transformer_manager
+    kernel._publish_status = lambda status, *rest, **named: (
+        None if status == "busy" else publish(status, *rest, **named)
+    )
+    kernel._publish_execute_input = lambda *_, **__: None
+    transformer.transform_cell = lru_cache(1)(transformer.transform_cell)
+    gc.set_threshold(20_000)
+
+
+def _adapt(shell: Any, *, undrawn: int) -> None:
     def leave() -> NoReturn:
         raise SystemExit
 
@@ -144,8 +161,8 @@ def _adapt(shell: Any, *, figures: bool) -> None:
     shell.ask_exit = leave  # so that exit() ends its cell and not the kernel
     shell.system = system
     shell.new_modules = partial(_new_modules, set(sys.modules), os.getcwd())
-    if not figures:
-        _draw_nothing(shell)
+    if undrawn:
+        _draw_nothing(shell, undrawn)
 
 
 def _lend_builtins(shell: Any) -> None:
@@ -200,11 +217,25 @@ def _new_modules(known: set[str], folder: str) -> list[str]:
     ]
 
 
-def _draw_nothing(shell: Any) -> None:
-    """Figures are still made, for tests to inspect, but not turned into pictures."""
-    shell.display_formatter.active_types = ["text/plain"]
-    if plots := sys.modules.get("islcv.plots"):
-        vars(plots)["show"] = lambda alt: importlib.import_module("matplotlib.pyplot").close()
+def _draw_nothing(shell: Any, cells: int) -> None:
+    """In this many cells, figures are still made, for tests to inspect, but not into pictures."""
+    formatter, plots = shell.display_formatter, sys.modules.get("islcv.plots")
+    every_type, formatter.active_types = formatter.active_types, ["text/plain"]
+    draw = getattr(plots, "show", print)
+
+    def show(alt: str) -> None:
+        draw(alt) if cells <= 0 else importlib.import_module("matplotlib.pyplot").close()
+
+    def count(cell: Any) -> None:
+        nonlocal cells
+        cells -= cell.store_history  # a magic such as %%capture runs a cell within the cell
+        if cells == 0:
+            formatter.active_types = every_type
+
+    cells += 1  # the count is taken before each cell
+    shell.events.register("pre_run_cell", count)
+    if plots:
+        vars(plots)["show"] = show
 
 
 if __name__ == "__main__":

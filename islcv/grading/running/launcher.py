@@ -24,6 +24,7 @@ _COMMAND = [sys.executable, "-P", "-m", "islcv.grading.running.kernel"]
 _PASSED_ON = ("LANG", "LC_ALL", "TZ", "LD_LIBRARY_PATH", "SYSTEMROOT", "COMSPEC")
 _ALWAYS = ["joblib", "landlockpy", "seccompy", "numpy.testing", "ipykernel.debugger"]
 _ALWAYS += ["IPython.core.debugger", "IPython.core.completerlib", "IPython.extensions.storemagic"]
+_ALWAYS += ["IPython.core.oinspect", "tornado.platform.asyncio", "importlib.readers"]
 # Forking a process that has loaded the system's libraries is safe on Linux alone.
 FORKS = sys.platform == "linux"
 

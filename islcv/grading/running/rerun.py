@@ -65,14 +65,17 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Runner:
-    """Where and how cells run. With `readable` as None, they are not confined."""
+    """Where and how cells run. With `readable` as None, they are not confined.
+
+    The first `undrawn` cells' figures are not made into pictures, which takes longer than the rest.
+    """
 
     launcher: Launcher
     limits: Limits
     folder: Path
     files: Collection[Path]
     readable: list[tuple[str, bool]] | None = None
-    figures: bool = True
+    undrawn: int = 0
 
     def run(self, cells: Mapping[int, str], seed: int | None) -> dict[int, Outcome]:
         """Run the cells in order. Those that the time limit left no room for have no outcome.
@@ -106,7 +109,7 @@ class Runner:
 
     @contextlib.asynccontextmanager
     async def _session(self, seed: int | None) -> AsyncIterator["_Session"]:
-        settings = {"readable": self.readable, "figures": self.figures, "seed": seed}
+        settings = {"readable": self.readable, "undrawn": self.undrawn, "seed": seed}
         with self.launcher.folder() as folder:
             copy_files(self.files, self.folder, folder / "work")
             with self.launcher.kernel(

@@ -6,8 +6,10 @@ code can read any test that shares its kernel, so only this second run's output 
 """
 
 import re
+import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from pathlib import Path
 
 from islcv.grading.reporting import doubts, feedback
@@ -33,12 +35,15 @@ class Marker:
     assignment: Assignment
     marking: Runner
     showing: Runner
+    _openings: dict[tuple[str, ...], list[Outcome]] = field(default_factory=dict)
 
     def score(self, cells: list[Cell], seed: int) -> Result:
         if alignment.is_foreign(self.assignment, cells):
             return Result("another assignment's notebook")
         layout = alignment.align(self.assignment, cells)
-        code = _code(layout, hidden=True) | {_EPILOGUE: _MUST_FAIL}
+        last_test = max(layout.tests, default=-1)
+        code = {n: text for n, text in _code(layout, hidden=True).items() if n <= last_test}
+        code[_EPILOGUE] = _MUST_FAIL
         marked = self.marking.run(code, seed)
         points = _points(layout, marked)
         familiar = alignment.resembles(self.assignment, cells)
@@ -57,7 +62,8 @@ class Marker:
                 *(doubts.about_lost_marks(layout, marked) if lost else []),
                 *doubts.about_blanks(layout, self.assignment, blank),
             ],
-            met_a_limit=len(seen) < len(code) - 1 or any(each.stopped for each in outcomes),
+            met_a_limit=len(seen) < len(_code(layout, hidden=False))
+            or any(each.stopped for each in outcomes),
         )
 
     def conditions(self, seed: int) -> str:
@@ -113,8 +119,18 @@ class Marker:
             key: Outcome(stopped=each.stopped) for key, each in marked.items() if each.stopped
         }
         code = _code(layout, hidden=False)
-        rest = {key: text for key, text in code.items() if key in marked and key not in stopped}
-        return self.showing.run(rest, None) | stopped
+        reached = code if _EPILOGUE in marked else marked
+        rest = {key: text for key, text in code.items() if key in reached and key not in stopped}
+        # What comes before a student's first line draws the same for everyone, so it is drawn once.
+        given = takewhile(lambda key: key not in layout.own_code, rest)
+        opening = {key: rest[key] for key in given if rest[key].strip()}
+        if drawn := self._openings.get(tuple(opening.values())):
+            seen = replace(self.showing, undrawn=len(drawn)).run(rest, None)
+            return seen | dict(zip(opening, drawn, strict=True)) | stopped
+        seen = self.showing.run(rest, None)
+        if all(key in seen and not seen[key].stopped for key in opening):
+            self._openings[tuple(opening.values())] = [seen[key] for key in opening]
+        return seen | stopped
 
 
 def prepare(
@@ -149,7 +165,7 @@ def prepare(
         )
     return Marker(
         assignment,
-        marking=Runner(launcher, limits, folder, everything, readable, figures=False),
+        marking=Runner(launcher, limits, folder, everything, readable, undrawn=sys.maxsize),
         showing=Runner(launcher, limits, folder, public, readable),
     )
 

@@ -7,6 +7,7 @@ library. The student's check and the grader both ask here, so the student hears 
 import ast
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import islcv
 from islcv.grading.source import syntax
@@ -66,7 +67,9 @@ def borrowed(answer: str, notebook: Sequence[str], *, scratch: bool) -> list[str
     An exercise's solution always counts. The others count where the question is from scratch.
     """
     forbidden = _READY_MADE if scratch else _SOLUTIONS
-    aliases = _aliases([*notebook, answer])
+    aliases = {name: to for text in [*notebook, answer] for name, to in _aliases(text).items()}
+    if not any(map(_may_lead_to_one, aliases.values())):
+        return []
     found = {
         ".".join([aliases[first], *rest])
         for statement in _needed(answer, notebook)
@@ -76,9 +79,16 @@ def borrowed(answer: str, notebook: Sequence[str], *, scratch: bool) -> list[str
     return sorted(name for name in found if forbidden.match(name))
 
 
-def _aliases(notebook: Sequence[str]) -> dict[str, str]:
+def _may_lead_to_one(imported: str) -> bool:
+    return imported in ("sklearn", "scipy", "scipy.stats") or bool(
+        _READY_MADE.match(f"{imported}.")
+    )
+
+
+@lru_cache(maxsize=256)
+def _aliases(code: str) -> dict[str, str]:
     aliases: dict[str, str] = {}
-    for node in (node for text in notebook for node in syntax.nodes(text)):
+    for node in syntax.nodes(code) if "import" in code else ():
         aliases |= syntax.imported_names(node)
         if aliases.pop("*", "") == "islcv.*":
             aliases |= {name: f"islcv.{name}" for name in islcv.__all__}
