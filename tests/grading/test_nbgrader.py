@@ -42,7 +42,7 @@ def filled_in(source):
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    """One nbgrader course, with its own example, our three assignments, and partial credit."""
+    """One nbgrader course, with its own example, our assignments, and partial credit."""
     course = tmp_path_factory.mktemp("nbgrader")
     sources = course / "source" / "ps1"
     shutil.copytree(OURS / "source", sources, ignore=shutil.ignore_patterns(".*"))
@@ -84,7 +84,7 @@ def checksum(cell):
 
 def test_our_student_copies_are_the_ones_that_nbgrader_writes(course):
     sources = sorted(course.glob("source/ps1/*.ipynb"))
-    assert len(sources) == 5
+    assert len(sources) == len(list(OURS.glob("source/*.ipynb"))) + 2
     for source in sources:
         theirs = nbformat.read(course / "release" / "ps1" / source.name, 4)
         ours = student_copy(read_assignment(source))

@@ -1,4 +1,4 @@
-"""Things that instructors' own notebooks do, and that the course's three do not."""
+"""Things that instructors' own notebooks do, and that the course's do not."""
 
 import pytest
 from nbformat.v4 import new_code_cell

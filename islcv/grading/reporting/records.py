@@ -154,7 +154,10 @@ class Store:
 
     def read(self, path: Path) -> Record:
         fields = read_json(path)
-        del fields["format"]
+        if fields.pop("format") != FORMAT:
+            raise ValueError(
+                f"{path} is older than the run.json beside it. Delete it, and regrade."
+            )
         for each in fields["attempts"].values():
             each.update(sender=Sender(**each["sender"]), result=result_from(each["result"]))
         fields["attempts"] = {name: Attempt(**each) for name, each in fields["attempts"].items()}

@@ -95,6 +95,8 @@ class _Origin:
     rate: Rate
 
     def submissions(self, uploads: list[Upload]) -> list[Submission]:
+        if (self.path.parent / "submission_metadata.json").exists():  # Gradescope's: one student
+            return [Submission(Sender(self.path.name), (), self.path.parts, uploads)]
         homes = _grouped(uploads, self._home)
         own: dict[Folder, Submission] = {}
         found = []
@@ -143,7 +145,7 @@ class _Origin:
         return any(len(set(map(self._name, group))) > 1 for group in self._answered(files))
 
     def _at_the_top(self, files: list[Upload]) -> list[Submission]:
-        """What was given is a class, unless it is Gradescope's or holds one nameless attempt."""
+        """What was given is a class, unless it holds just one nameless attempt."""
         name = next(n for n in reversed(self.path.parts) if not self.names.is_subfolder(n))
         work = [each for each in files if each.is_notebook or each.is_document]
         is_one_attempt = (
@@ -152,7 +154,7 @@ class _Origin:
             and not any(map(self._name, work))
             and all(len(group) == 1 for group in self._answered(files))
         )
-        if is_one_attempt or (self.path.parent / "submission_metadata.json").exists():
+        if is_one_attempt:
             return [Submission(Sender(name), (), self.path.parts, files)]
         return self._loose([each for each in files if each.path.name not in _LMS_LISTS], (), [])
 
