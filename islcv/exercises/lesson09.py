@@ -22,7 +22,8 @@ def _studies() -> Iterator[tuple[Any, ...]]:
         genes, ill = rng.standard_normal((n, 1500)), rng.permutation(n) % 2
         # The real genes are in small units, so they are no help to 1-NN among any of the others.
         genes[:, :real] = (genes[:, :real] + 10 * ill[:, None]) / 100
-        yield pd.DataFrame(genes).add_prefix("gene ").assign(ill=ill), keep
+        # All the genes are small beside `ill`, so an answer that keeps it as a predictor shows.
+        yield pd.DataFrame(genes / 100).add_prefix("gene ").assign(ill=ill), keep
 
 
 def _band(error: Any, *_: Any) -> int:
@@ -70,12 +71,11 @@ def _halves() -> Iterator[tuple[Any, ...]]:
 
 @exercise(
     _halves,
-    hint="`set(train.itertuples(index=False))` holds each training row once. "
-    "Ask of each test row whether it is `in` that set.",
+    hint="Turn both tables into lists of rows. Ask of each test row whether it is `in` the other.",
 )
 def share_seen(train: pd.DataFrame, test: pd.DataFrame) -> np.floating:
-    seen = set(train.itertuples(index=False))
-    return np.mean([row in seen for row in test.itertuples(index=False)])
+    seen = train.to_numpy().tolist()
+    return np.mean([row in seen for row in test.to_numpy().tolist()])
 
 
 share_seen.mistake(
@@ -89,6 +89,10 @@ share_seen.mistake(
 share_seen.mistake(
     "`duplicated` also counts a test row that repeats another test row. Look only in `train`.",
     lambda train, test: pd.concat([train, test]).duplicated().tail(len(test)).mean(),
+)
+share_seen.mistake(
+    "That counts every repeated row, even inside `train`. Ask of each test row: is it in `train`?",
+    lambda train, test: pd.concat([train, test]).duplicated().mean(),
 )
 share_seen.mistake(
     "That is the number of copies. Divide it by the number of test rows.",

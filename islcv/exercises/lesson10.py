@@ -20,7 +20,8 @@ def _cv_error(formula: str, data: pd.DataFrame, splits: Any) -> float:
 
 
 def _typed_names() -> Iterator[tuple[Any, ...]]:
-    for count in (150, 240):
+    # Prime counts: `GroupKFold` deals groups in turn, and could reunite two spellings by accident.
+    for count in (151, 241):
         rng = np.random.default_rng(count)
         patient = np.repeat(np.arange(count), 4)
         abc = rng.normal(size=(count, 3))[patient] + rng.normal(0, 0.01, (len(patient), 3))
@@ -103,6 +104,10 @@ one_origin.mistake(
 one_origin.mistake(
     "Those are the right rows, the wrong way round. Return `train` first.",
     lambda years, year, gap: (years == year, years < year - gap),
+)
+one_origin.mistake(
+    "Those positions are in the sorted years. Give positions in `years` as it is.",
+    lambda years, year, gap: one_origin.solution(np.sort(years), year, gap),
 )
 one_origin.mistake(
     "You test on later years too. Test on `year` alone.",

@@ -20,7 +20,7 @@ def _first_studies() -> Iterator[tuple[Any, ...]]:
 
 @exercise(
     _first_studies,
-    hint="Solve `margin = z * s / sqrt(n)` for n. A 90% interval leaves out 5% on each side.",
+    hint="Solve `margin = z * s / sqrt(n)` for n. For 90%, z is `stats.norm.ppf(0.95)`.",
     tolerance=0.02,  # Rounding, a t quantile and either `ddof` are all right.
 )
 def rows_needed(losses: np.ndarray, margin: float, level: float) -> float:
@@ -35,6 +35,10 @@ rows_needed.mistake(
 rows_needed.mistake(
     "Your z is always that of a 90% interval. Compute it from `level`.",
     lambda losses, margin, level: rows_needed.solution(losses, margin, 0.9),
+)
+rows_needed.mistake(
+    "That makes the SE equal to `margin`. The margin is z times the SE.",
+    lambda losses, margin, level: (losses.std(ddof=1) / margin) ** 2,
 )
 rows_needed.mistake(
     "That is the square root of the number of rows. Square it.",

@@ -49,6 +49,10 @@ prediction_se.mistake(
     "That is the prediction itself. Return how much it varies: the SD of the replicates.",
     lambda model, X, y, new: model.fit(X, y).predict(new),
 )
+prediction_se.mistake(
+    "The SD of the replicates is already the SE. Do not divide it by the root of their number.",
+    lambda *given: prediction_se.solution(*given) / np.sqrt(500),
+)
 
 
 # A bug to find

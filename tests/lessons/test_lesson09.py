@@ -181,7 +181,8 @@ def by_loop(data, keep, folds, leak=False):
     (x, y), wrong = split_up(data), []
     for train, test in folds.split(x):
         seen = slice(None) if leak else train
-        kept = x[:, np.argsort(-r_regression(x[seen], y[seen]))[:keep]]
+        scores = (y[seen] - y[seen].mean()) @ x[seen] / x[seen].std(axis=0)
+        kept = x[:, np.argsort(-scores)[:keep]]
         distances = np.linalg.norm(kept[test, None] - kept[train], axis=2)
         wrong.extend(y[train][distances.argmin(axis=1)] != y[test])
     return np.mean(wrong)
@@ -189,6 +190,15 @@ def by_loop(data, keep, folds, leak=False):
 
 def shuffled(seed):
     return KFold(3 + seed % 8, shuffle=True, random_state=seed)
+
+
+@pytest.fixture(scope="module")
+def passes_screening():
+    """The check's verdict, with the slow solution run once and no search for a hint."""
+    exercise = lesson09.screened_error
+    cases = list(exercise.cases())
+    right = [exercise.essence(exercise.solution(*case)) for case in cases]
+    return lambda answer: [exercise.essence(answer(*case)) for case in cases] == right
 
 
 @pytest.mark.parametrize(
@@ -203,8 +213,8 @@ def shuffled(seed):
         lambda data, keep: islcv.cross_validate(screened(keep), data, target="ill").error,
     ],
 )
-def test_screened_error_by_any_honest_method(answer):
-    assert status("screened_error", answer) == "correct"
+def test_screened_error_by_any_honest_method(passes_screening, answer):
+    assert passes_screening(answer)
 
 
 def test_no_choice_of_folds_fails_an_honest_answer_or_passes_a_leaky_one():
@@ -220,13 +230,14 @@ def test_no_choice_of_folds_fails_an_honest_answer_or_passes_a_leaky_one():
     "answer",
     [
         lambda data, keep: 0.5,
+        lambda data, keep: cv_error(screened(keep), data.to_numpy(), data.ill),
         lambda data, keep: by_loop(data, 100, KFold(5)),
         lambda data, keep: 100 * by_loop(data, keep, KFold(5)),
         lambda data, keep: 1 - screened(keep).fit(*split_up(data)).score(*split_up(data)),
     ],
 )
-def test_screened_error_refuses_wrong_answers(answer):
-    assert status("screened_error", answer) != "correct"
+def test_screened_error_refuses_wrong_answers(passes_screening, answer):
+    assert not passes_screening(answer)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.signal import lfilter
+from scipy.spatial import KDTree
 from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LinearRegression
@@ -75,12 +76,13 @@ def test_one_year_decides_which_trend_forecasts_auto_best(cars):
 
 
 def shop_errors(seed):
-    """Shuffled, rolling and true errors, each of a straight trend and of a cubic one."""
+    """Shuffled, grouped, rolling and true errors, each of a straight trend and of a cubic one."""
     month = np.arange(132)
     sales = 0.3 * month + lfilter([1], [1, -0.9], np.random.default_rng(seed).normal(0, 2, 132))
     past = pd.DataFrame({"month": month, "year": month // 12, "sales": sales})[:120]
     models = islcv.polynomials("sales", "month", degrees=[1, 3])
-    splitters = [islcv.kfold(5, seed=seed), islcv.rolling(5, time="year")]
+    splitters = [islcv.kfold(5, seed=seed, groups=groups) for groups in (None, "year")]
+    splitters.append(islcv.rolling(5, time="year"))
     fits = [np.polyval(np.polyfit(past.month, past.sales, degree), month) for degree in (1, 3)]
     truth = np.mean(np.square(fits - sales)[:, 120:], axis=1)
     return *(islcv.cross_validate(models, past, splits).error for splits in splitters), truth
@@ -89,10 +91,11 @@ def shop_errors(seed):
 @pytest.mark.parametrize("first", [1000, 2000])
 def test_shuffled_folds_choose_the_trend_that_forecasts_worse(first):
     errors = np.array([shop_errors(seed) for seed in range(first, first + 100)])
-    shuffled, rolling, _ = np.mean(errors[..., 1] < errors[..., 0], axis=0)
+    shuffled, grouped, rolling, _ = np.mean(errors[..., 1] < errors[..., 0], axis=0)
     assert shuffled > 0.7
-    assert rolling < 0.2
-    shuffled, rolling, truth = errors.mean(axis=0)
+    assert rolling < min(0.2, grouped)
+    shuffled, grouped, rolling, truth = errors.mean(axis=0)
+    assert (grouped < truth).all()
     assert truth[1] > 1.3 * truth[0]
     assert (shuffled < 0.7 * truth).all()
     assert rolling[0] == pytest.approx(truth[0], rel=0.3)
@@ -110,8 +113,8 @@ def test_without_a_gap_a_lazy_forecast_seems_to_predict_pure_noise(seed):
 
     def lazy_over_baseline(gap):
         splits = islcv.rolling(540, gap=gap).split(pd.DataFrame({"ahead": ahead}))
-        misses = [ahead[test] - [ahead[train[-1]], ahead[train].mean()] for train, test in splits]
-        lazy, baseline = np.mean(np.square(misses), axis=0)
+        errors = [ahead[test] - [ahead[train[-1]], ahead[train].mean()] for train, test in splits]
+        lazy, baseline = np.mean(np.square(errors), axis=0)
         return lazy / baseline
 
     assert lazy_over_baseline(gap=0) < 0.3
@@ -179,9 +182,8 @@ def test_no_one_firm_decides_it(widget):
 def nearest_mse(visits, names, folds):
     x, y, squares = visits[[*"abc"]].to_numpy(), visits.y.to_numpy(), []
     for train, test in folds.split(x, groups=names):
-        squares.extend(
-            (y[test] - KNeighborsRegressor(1).fit(x[train], y[train]).predict(x[test])) ** 2
-        )
+        _, nearest = KDTree(x[train]).query(x[test])
+        squares.extend((y[test] - y[train][nearest]) ** 2)
     return np.mean(squares)
 
 
@@ -197,10 +199,12 @@ def nearest_mse(visits, names, folds):
 def test_stranger_mse_needs_clean_names_on_any_folds(clean, is_right):
     exercise = lesson10.stranger_mse
     splitters = [GroupKFold(3 + seed, shuffle=True, random_state=seed) for seed in range(8)]
+    splitters += [GroupKFold(3), GroupKFold(5), GroupKFold(10)]
     for (visits,) in exercise.cases():
         right = exercise.essence(exercise.solution(visits), visits)
+        names, _ = pd.factorize(visits.patient.map(clean), sort=True)
         for folds in [*splitters, GroupShuffleSplit(10, random_state=0)]:
-            found = nearest_mse(visits, visits.patient.map(clean), folds)
+            found = nearest_mse(visits, names, folds)
             assert (exercise.essence(found, visits) == right) == is_right
 
 

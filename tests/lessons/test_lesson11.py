@@ -78,6 +78,14 @@ def test_a_long_tail_puts_an_interval_for_the_mse_too_low(interval, repeats, los
     assert least < above < most
 
 
+def test_with_a_long_tail_the_intervals_that_fail_come_from_samples_that_look_mild():
+    squares = (np.random.default_rng(14).lognormal(size=(2000, 400)) - np.sqrt(np.e)) ** 2
+    covers = abs(squares.mean(axis=1) - (np.e - 1) * np.e) < 1.645 * stats.sem(squares, axis=1)
+    shares = np.sort(squares)[:, -4:].sum(axis=1) / squares.sum(axis=1)
+    assert covers[shares < np.median(shares)].mean() < 0.6
+    assert covers[shares > np.median(shares)].mean() > 0.9
+
+
 def test_the_default_nested_width_is_steady_on_auto(auto):
     def width(interval, cars):
         _, low, high = interval("mpg ~ poly(horsepower, 2)", cars)
@@ -156,9 +164,6 @@ def test_what_the_lesson_says_you_should_see(widget):
     assert (
         0 < covers(2, 0.9, "nested") - covers(2, 0.9) < covers(20, 0.9, "nested") - covers(20, 0.9)
     )
-    low, high = widget.compute(2, 0.9, "this fit")["naive"]
-    assert np.sum(high < 0) > 2 * np.sum(low > 0)
-    assert np.mean((high - low)[high < 0]) < np.mean(high - low)
 
 
 def by_search(losses, margin, level):

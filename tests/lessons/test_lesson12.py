@@ -1,5 +1,7 @@
 """Lesson 12: its claims over many seeds, its widget and its exercises."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -23,6 +25,14 @@ def test_one_data_sets_resamples_show_the_spread_over_all_data_sets():
     low, high = np.quantile(boots, [0.025, 0.975], axis=1)
     assert np.std(boots, axis=1).mean() == pytest.approx(np.std(alphas), rel=0.06)
     assert np.mean((low < 0.6) & (high > 0.6)) == pytest.approx(0.94, abs=0.03)
+
+
+def test_the_percentile_interval_suits_a_median_and_not_a_maximum():
+    rng = np.random.default_rng(12)
+    drawn = rng.random((200, 51))[:, rng.integers(51, size=(300, 51))]
+    low, high = np.quantile(np.median(drawn, axis=2), [0.025, 0.975], axis=1)
+    assert np.mean((low < 0.5) & (high > 0.5)) > 0.9
+    assert drawn.max() < 1
 
 
 def test_naive_flatters_out_of_bag_is_gloomy_and_632_plus_is_between():
@@ -120,13 +130,18 @@ def is_accepted(exercise, found, right):
     return all(np.isclose(found, right, rtol=0, atol=exercise.tolerance * np.maximum(found, right)))
 
 
+@cache
+def right_answers(name):
+    exercise = getattr(lesson12, name)
+    return [exercise.solution(*case) for case in exercise.cases()]
+
+
 def ridge_se(model, X, y, new, x_rows, y_rows):
     """The model's own formula, for all the resamples at once."""
-    x, y = X[x_rows], y[y_rows]
-    centred = x - x.mean(axis=1, keepdims=True)
-    gram = centred.mT @ centred + getattr(model, "alpha", 0) * np.eye(2)
-    slopes = np.linalg.solve(gram, centred.mT @ y[..., None])[..., 0]
-    return np.std(y.mean(axis=1) + np.vecdot(new - x.mean(axis=1), slopes))
+    x = np.column_stack([np.ones(len(y)), X - new]).take(x_rows, axis=0)
+    penalty = getattr(model, "alpha", 0) * np.diag([0, 1, 1])
+    coefficients = np.linalg.solve(x.mT @ x + penalty, x.mT @ y[y_rows, None])
+    return np.std(coefficients[:, 0])  # With `new` as the origin, the intercept predicts it.
 
 
 def correlation_se(x, y, x_rows, y_rows):
@@ -139,8 +154,7 @@ def correlation_se(x, y, x_rows, y_rows):
 )
 def test_only_whole_rows_and_full_resamples_pass_at_any_seed(name, se, repeats):
     exercise = getattr(lesson12, name)
-    cases = list(exercise.cases())
-    right = [exercise.solution(*case) for case in cases]
+    cases, right = list(exercise.cases()), right_answers(name)
     for seed in range(1, 21):
         found = []
         for case in cases:
@@ -172,7 +186,9 @@ def test_prediction_se_with_scipy():
         options = {"n_resamples": 500, "method": "percentile", "random_state": 4}
         return stats.bootstrap([np.arange(len(y))], predict, **options).standard_error
 
-    assert passes("prediction_se", answer)
+    exercise = lesson12.prediction_se
+    found = [answer(*case) for case in exercise.cases()]
+    assert is_accepted(exercise, found, right_answers("prediction_se"))
 
 
 def test_correlation_se_with_our_bootstrap():
