@@ -111,6 +111,13 @@ def test_a_number_of_inner_folds_keeps_the_groups_or_the_time_order(visits, oute
     assert one.inner_errors.equals(other.inner_errors)
 
 
+@pytest.mark.parametrize("outer", [BY_PATIENT, islcv.rolling(2, time="patient")])
+def test_so_it_does_for_splits_that_are_already_drawn(visits, outer):
+    first = islcv.nested_cv(["y ~ x", "y ~ z"], visits, outer, inner=3)
+    again = islcv.nested_cv(["y ~ x", "y ~ z"], visits, first.splits, inner=3)
+    assert again.inner_errors.equals(first.inner_errors)
+
+
 @pytest.mark.parametrize(
     "wrap", [TransformedTargetRegressor, lambda m: VotingRegressor([("m", m)])]
 )

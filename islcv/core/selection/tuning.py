@@ -235,6 +235,8 @@ def _inner_splitter(outer: Any, inner: Any, experiment: Experiment) -> Any:
     if isinstance(inner, Integral):  # Plain folds would leak what the outer splits keep apart.
         if isinstance(outer, rolling):
             return replace(outer, k=int(inner))
+        if experiment.splits.time is not None:
+            return rolling(int(inner), time=experiment.splits.time)
         return kfold(int(inner), groups=experiment.splits.groups)
     outer, inner = as_splitter(outer), as_splitter(inner)
     if inner is None and isinstance(outer, holdout):
