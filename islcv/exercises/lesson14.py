@@ -51,6 +51,10 @@ ridge_gcv.mistake(
     lambda X, y, alpha: _gcv(X, y, alpha, _shrunken_count(X, alpha)),
 )
 ridge_gcv.mistake(
+    "The intercept is counted twice. The lesson's `degrees_of_freedom` already adds its 1.",
+    lambda X, y, alpha: _gcv(X, y, alpha, 2 + _shrunken_count(X, alpha)),
+)
+ridge_gcv.mistake(
     "The number of columns does not depend on `alpha`, but the freedom of the fit does.",
     lambda X, y, alpha: _gcv(X, y, alpha, X.shape[1]),
 )
@@ -99,6 +103,10 @@ measured_df.mistake(
     lambda model, X, y: len(y),
 )
 measured_df.mistake(
+    "No fitted value moved. Fit the model again, to the changed responses.",
+    lambda model, X, y: 0.0,
+)
+measured_df.mistake(
     "Each change is still there in the next fit. Start from a new `y.copy()` for every row.",
     _never_undone,
 )
@@ -134,6 +142,14 @@ tuned_ridge_mse.mistake(
 tuned_ridge_mse.mistake(
     "That is still a winner's error: the same folds chose the penalty and scored it.",
     lambda X, y, alphas, folds: min(_mse(Ridge(alpha), X, y, folds) for alpha in alphas),
+)
+tuned_ridge_mse.mistake(
+    "That is honest, but it scores another procedure. Give `folds` to the outer loop only.",
+    lambda X, y, alphas, folds: _mse(RidgeCV(alphas=alphas, cv=folds), X, y, folds),
+)
+tuned_ridge_mse.mistake(
+    'That is R² with its sign changed. Pass `scoring="neg_mean_squared_error"`.',
+    lambda X, y, alphas, folds: -cross_val_score(RidgeCV(alphas=alphas), X, y, cv=folds).mean(),
 )
 tuned_ridge_mse.mistake(
     "scikit-learn's scores are negative errors. Change the sign.",

@@ -131,6 +131,8 @@ class MissExplorer(Explorer):
         self.ax.plot(x[some], result.miss[some], "o", color=plots.VALIDATION, **dots)
         left = np.arange(count) / count
         self.ax.hlines(result.means, left + 0.1 / count, left + 0.9 / count, plots.TRUTH, lw=3)
+        heading = textwrap.shorten(f"By {result.column}", LETTERS // 2, placeholder="…")
+        self.ax.text(0, 1.03, heading, parse_math=False, transform=self.ax.transAxes)
         below: dict[str, Any] = {"ha": "center", "va": "top", "transform": self.ax.transAxes}
         for middle, name in zip(left + 0.5 / count, result.means.index, strict=True):
             lines = textwrap.fill(

@@ -129,7 +129,8 @@ def nested_error(candidates, X, y):
     "resample": """
 def resample_farms(data, rng):
     farms = data[["farm"]].drop_duplicates()
-    return farms.sample(frac=1, replace=True, random_state=rng).merge(data)
+    drawn = farms.sample(frac=1, replace=True, random_state=rng).assign(draw=range(len(farms)))
+    return drawn.merge(data).drop(columns="farm").rename(columns={"draw": "farm"})
 """,
     "two_errors": """
 import islcv
@@ -158,6 +159,7 @@ def test_a_right_answer_passes_in_any_style(failures, style):
     [
         ("<= 7", "<= 999", ["audit_1"]),
         ("    model =", "    X = X[:, screen(X, relapsed)]\n    model =", ["audit_2"]),
+        ("min(15, X.shape[1])", "X.shape[1]", ["audit_2"]),
         ("= StratifiedGroupKFold", "= KFold", ["audit_3"]),
         ("<= 7", "< 7", ["audit_form", "audit_1", "audit_2", "audit_3"]),
     ],

@@ -84,4 +84,5 @@ def read_like(column: pd.Series, training: pd.Series) -> pd.Series:
     unambiguous = ~numbers.duplicated(keep=False)
     spelling = dict(zip(numbers[unambiguous], labels[unambiguous], strict=True))
     spelt = column.map(lambda value: spelling.get(value, str(value)), na_action="ignore")
-    return spelt.astype("category" if is_categorical else object)
+    text = "string" if column.isna().all() else object  # Gaps alone would pass for numbers.
+    return spelt.astype("category" if is_categorical else text)

@@ -193,6 +193,13 @@ def test_new_rows_are_read_as_the_training_rows_were(auto, model, dtype):
     np.testing.assert_array_equal(fitted.predict(new), fitted.predict(few))
 
 
+def test_a_new_row_whose_label_is_a_gap_is_predicted_as_in_training(auto):
+    data = auto[["mpg"]].assign(region=auto.origin.map({1: "America", 2: "Europe"}))
+    fitted = islcv.fit(make_pipeline(OneHotEncoder(), Ridge()), data, target="mpg")
+    new = pd.read_csv(io.StringIO("mpg,region\n30,\n"))
+    assert fitted.predict(new)[0] == fitted.predict(data)[data.region.isna()][0]
+
+
 @pytest.mark.parametrize("model", ["mpg ~ weight", Ridge()], ids=["formula", "estimator"])
 def test_new_text_where_training_had_numbers_is_read_or_named(auto, model):
     data = auto[["mpg", "weight"]]
