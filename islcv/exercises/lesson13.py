@@ -102,14 +102,14 @@ skill.mistake(
     "That is the training R². Both errors should be held-out errors.",
     lambda formula, data, splits: 1 - _ratio(formula, data, splits, "training_error"),
 )
-for _ddof in (0, 1):
-    skill.mistake(
-        "Your baseline is the variance of y, whose mean has seen every row. Cross-validate "
-        "`y ~ 1`.",
-        lambda f, data, splits, ddof=_ddof: (
-            1 - islcv.cross_validate(f, data, splits).error / data.y.var(ddof=ddof)
-        ),
-    )
+skill.mistake(
+    "Your baseline is the variance of y, whose mean has seen every row. Cross-validate `y ~ 1`.",
+    lambda f, data, splits: 1 - islcv.cross_validate(f, data, splits).error / data.y.var(),
+)
+skill.mistake(
+    "Your baseline is the training error of the mean. Cross-validate `y ~ 1`.",
+    lambda f, data, splits: 1 - islcv.cross_validate(f, data, splits).error / np.var(data.y),
+)
 skill.mistake(
     "That is the share of the RMSE. The task asks for the MSE.",
     lambda formula, data, splits: 1 - np.sqrt(_ratio(formula, data, splits)),
