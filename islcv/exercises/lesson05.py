@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LinearRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import PolynomialFeatures
+from sklearn.tree import DecisionTreeRegressor
 
 from islcv import simulation
 from islcv.exercises import exercise
@@ -40,6 +39,14 @@ forecast.mistake(
 forecast.mistake(
     "More rows do not shrink the bias: a line stays a line, however many rows it sees.",
     lambda bias2, variance, noise, times: (bias2 + variance) / times + noise,
+)
+forecast.mistake(
+    "It is the variance that more rows shrink, and not the bias.",
+    lambda bias2, variance, noise, times: bias2 / times + variance + noise,
+)
+forecast.mistake(
+    "The noise is still part of the test MSE. Add it.",
+    lambda bias2, variance, noise, times: bias2 + variance / times,
 )
 forecast.mistake(
     "The square root is for an SD. A variance falls in proportion to the number of rows.",
@@ -85,6 +92,13 @@ break_even.mistake(
     "That is the price of one coefficient. Count how many the flexible model adds.",
     lambda bias2, noise, low, high: noise / (bias2[low] - bias2[high]),
 )
+break_even.mistake(
+    "A number of rows cannot be negative. The simple model has the larger bias.",
+    lambda *case: -break_even.solution(*case),
+)
+break_even.mistake(
+    "That is 1 / n. Turn the fraction upside down.", lambda *case: 1 / break_even.solution(*case)
+)
 
 
 # A bug to find
@@ -92,8 +106,8 @@ break_even.mistake(
 
 def _samples() -> Iterator[tuple[Any, ...]]:
     new = pd.DataFrame({"x": np.linspace(0.1, 0.9, 9)})
-    cubic = make_pipeline(PolynomialFeatures(3), LinearRegression())
-    for model, truth in [(LinearRegression(), "curved"), (cubic, "wiggly")]:
+    tree = DecisionTreeRegressor(max_depth=3, random_state=0)
+    for model, truth in [(LinearRegression(), "curved"), (tree, "wiggly")]:
         yield model, [simulation.draw(truth, 25, seed=seed) for seed in range(25)], new
 
 
@@ -109,7 +123,8 @@ def model_variance(model: Any, samples: list[pd.DataFrame], new: pd.DataFrame) -
 
 
 def _predictions(model: Any, samples: list[pd.DataFrame], new: pd.DataFrame) -> np.ndarray:
-    return np.array([model.fit(rows[["x"]], rows.y).predict(new) for rows in samples])
+    arrays = (rows[["x", "y"]].to_numpy() for rows in samples)  # Fits to arrays are quicker.
+    return np.array([model.fit(xy[:, :1], xy[:, 1]).predict(new.to_numpy()) for xy in arrays])
 
 
 model_variance.starter(lambda model, samples, new: 0.0)
@@ -124,4 +139,8 @@ model_variance.mistake(
 model_variance.mistake(
     "That is the SD. It is the variance that adds to the squared bias and the noise.",
     lambda *case: _predictions(*case).std(axis=0).mean(),
+)
+model_variance.mistake(
+    "The fits now differ, but you mixed all the x together. Take the variance at each x: `axis=0`.",
+    lambda *case: _predictions(*case).var(),
 )

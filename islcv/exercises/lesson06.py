@@ -18,7 +18,7 @@ from islcv.exercises import exercise
 def _repeats() -> Iterator[tuple[Any, ...]]:
     for n, k in [(30, 3), (48, 4)]:
         rows = simulation.LinearWorld(n, 3, sets=2, seed=n).data_set(0)
-        splits = RepeatedKFold(n_splits=k, n_repeats=15, random_state=k)
+        splits = RepeatedKFold(n_splits=k, n_repeats=15, random_state=k + 1)
         yield LinearRegression(), rows.drop(columns="y").to_numpy(), rows.y.to_numpy(), splits, k
 
 
@@ -35,9 +35,9 @@ def shuffle_sd(model: Any, X: np.ndarray, y: np.ndarray, splits: Any, k: int) ->
 
 
 def _fold_errors(model: Any, X: np.ndarray, y: np.ndarray, splits: Any, k: int) -> np.ndarray:
-    """One row a shuffle."""
-    scores = cross_val_score(model, X, y, cv=splits, scoring="neg_mean_squared_error")
-    return -scores.reshape(-1, k)
+    """One row a shuffle. Every case's model is least squares, which a formula fits sooner."""
+    table = pd.DataFrame(X).add_prefix("x").assign(y=y)
+    return islcv.cross_validate("y ~ .", table, splits).fold_errors.to_numpy().reshape(-1, k)
 
 
 shuffle_sd.starter(lambda *case: _fold_errors(*case).std())
@@ -53,6 +53,10 @@ shuffle_sd.mistake(
     "The folds of one shuffle are not independent, so dividing by √k does not give this SD. "
     "Find each shuffle's mean.",
     lambda *case: _fold_errors(*case).std() / np.sqrt(case[-1]),
+)
+shuffle_sd.mistake(
+    "`reshape(k, -1)` mixes the shuffles. Each row must hold the `k` folds of one shuffle.",
+    lambda *case: _fold_errors(*case).reshape(case[-1], -1).mean(axis=0).std(),
 )
 
 
@@ -99,6 +103,10 @@ smallest_k.mistake(
     "You always end at LOOCV. Stop at the first `k` that is good enough, and check that you "
     "read the curve at the size of the training set, and not of the fold.",
     lambda curve, n, slack: n,
+)
+smallest_k.mistake(
+    "You always accept two folds. Fewer rows give a higher error: check which way you compare.",
+    lambda curve, n, slack: 2,
 )
 
 

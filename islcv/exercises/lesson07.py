@@ -46,6 +46,14 @@ baseline_error.mistake(
     "That is the accuracy. The error rate is the share of wrong answers.",
     lambda train, test: np.mean(test == train.mode()[0]),
 )
+baseline_error.mistake(
+    "That is the number of mistakes. Divide it by the number of test rows.",
+    lambda train, test: np.sum(test != train.mode()[0]),
+)
+baseline_error.mistake(
+    "Your guess matches no label. Is it a count? `max` gives a count, and `idxmax` its label.",
+    lambda train, test: 1.0,
+)
 
 
 def _forecasts() -> Iterator[tuple[Any, ...]]:
@@ -87,6 +95,12 @@ precision_at.mistake(
 precision_at.mistake(
     "That is the recall reached. Divide by the number of calls, not by the number of defaulters.",
     lambda defaulted, *rest: _calls(defaulted, *rest)[0] / defaulted.sum(),
+)
+precision_at.mistake(
+    "You called that share of all the customers. Stop at that share of the defaulters.",
+    lambda defaulted, probability, recall: np.mean(
+        defaulted[np.argsort(-probability)][: int(recall * len(defaulted))]
+    ),
 )
 
 

@@ -129,6 +129,10 @@ simplest_alpha.mistake(
     "You gave each candidate its own SE, which rewards the noisy ones. Use the winner's for all.",
     lambda search: _within(search, _ONE_SE, whose=slice(None)).max(),
 )
+simplest_alpha.mistake(
+    "You always take the largest penalty. The scores are negative MSEs, so the highest is best.",
+    lambda search: max(search.param_grid["alpha"]),
+)
 
 
 # A bug to find

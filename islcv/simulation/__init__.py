@@ -1,8 +1,8 @@
 """Data from a known truth, where we can draw as many new rows as we like.
 
 ``curves`` draws one data set. ``decomposition`` refits a model to many, to find its bias and
-variance. ``worlds`` cross-validates many, to find the bias and variance of the estimate.
-``contests`` tunes on many, to find the optimism of the winner's score.
+variance. ``worlds`` cross-validates many, to find the bias and variance of the estimate, and
+``trees`` does so for a tree. ``contests`` tunes on many, to find how optimistic a winner is.
 """
 
 from islcv.simulation.contests import Contests
@@ -15,6 +15,7 @@ from islcv.simulation.curves import (
     true_curve,
 )
 from islcv.simulation.decomposition import BiasVariance, bias_variance
+from islcv.simulation.trees import tree_estimates
 from islcv.simulation.worlds import CoinWorld, LinearWorld, World
 
 __all__ = [
@@ -29,5 +30,6 @@ __all__ = [
     "draw",
     "polynomial_errors",
     "polynomial_fits",
+    "tree_estimates",
     "true_curve",
 ]

@@ -64,6 +64,7 @@ def test_cv_chooses_better_than_it_assesses(truth):
         missed.append(abs(cv.error[cv.best] / test[cv.best] - 1))
         lost.append(test[cv.best] / test.min() - 1)
     assert np.mean(lost) < 0.07 < np.mean(missed)
+    assert np.median(missed) > 0.05
 
 
 def test_the_fold_sd_falls_where_the_variance_rises():

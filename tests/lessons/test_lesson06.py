@@ -6,14 +6,13 @@ from math import isclose
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn import config_context
 from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import KFold, RepeatedKFold, cross_val_score
+from sklearn.model_selection import RepeatedKFold, cross_val_score
 from sklearn.tree import DecisionTreeRegressor
 
 import islcv
 from islcv.exercises import lesson06
-from islcv.simulation import CoinWorld, LinearWorld
+from islcv.simulation import CoinWorld, LinearWorld, tree_estimates
 from islcv.widgets.lesson06 import LEARNERS, SETS, FoldsExplorer
 
 seeds = pytest.mark.parametrize("seed", [1, 2, 3])
@@ -55,19 +54,19 @@ def test_correlation_multiplies_loocvs_variance_for_the_rules_alone(seed):
 @pytest.mark.parametrize("depth", [None, 2])
 def test_loocv_is_far_from_doubling_the_sd_of_a_tree_with_real_signal(seed, depth):
     world = LinearWorld(40, 10, sets=80, seed=seed)
-    tree = DecisionTreeRegressor(max_depth=depth, random_state=np.random.RandomState(0))
-
-    def estimate(rows, k):
-        x, y, predicted = rows[:, :-1].astype("float32"), rows[:, -1], np.empty(40)
-        for train, test in KFold(k).split(x):
-            tree.fit(x[train], y[train], check_input=False)
-            predicted[test] = tree.predict(x[test], check_input=False)
-        return np.mean((y - predicted) ** 2)
-
-    tables = [world.data_set(number).to_numpy() for number in range(world.sets)]
-    with config_context(skip_parameter_validation=True):
-        five, loo = (np.std([estimate(rows, k) for rows in tables]) for k in (5, 40))
+    five, loo = (tree_estimates(world, islcv.kfold(k), depth).std() for k in (5, 40))
     assert 0.8 < loo / five < 1.35
+
+
+@pytest.mark.parametrize("depth", [None, 2])
+def test_the_quick_tree_estimates_are_scikit_learns(depth):
+    world, folds = LinearWorld(40, 10, sets=3), islcv.kfold(5)
+    tree = DecisionTreeRegressor(max_depth=depth, random_state=0)
+    errors = [
+        islcv.cross_validate(tree, world.data_set(number), folds, target="y").error.item()
+        for number in range(3)
+    ]
+    np.testing.assert_allclose(tree_estimates(world, folds, depth), errors)
 
 
 @seeds
@@ -156,6 +155,11 @@ def summarising(summary):
 )
 def test_shuffle_sd(summary, right):
     assert (lesson06.shuffle_sd.check(summarising(summary)).status == "correct") == right
+
+
+def test_a_wrong_reshape_is_not_taken_for_another_mistake():
+    answer = summarising(lambda errors, k: errors.to_numpy().reshape(k, -1).mean(axis=0).std())
+    assert "reshape" in str(lesson06.shuffle_sd.check(answer))
 
 
 @pytest.mark.parametrize(

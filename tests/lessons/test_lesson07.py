@@ -8,12 +8,19 @@ from statistics import mode
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit
 from sklearn.datasets import load_wine
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import precision_recall_curve, roc_auc_score
-from sklearn.model_selection import KFold, LeaveOneOut, StratifiedKFold, cross_val_score
+from sklearn.metrics import log_loss, precision_recall_curve, roc_auc_score
+from sklearn.model_selection import (
+    KFold,
+    LeaveOneOut,
+    StratifiedKFold,
+    cross_val_predict,
+    cross_val_score,
+)
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -23,16 +30,27 @@ import islcv
 from islcv.exercises import lesson07
 from islcv.widgets.lesson07 import RANKS, BalanceExplorer
 
-TREE_AND_LOGISTIC = {
-    "tree": DecisionTreeClassifier(),
-    "logistic": make_pipeline(StandardScaler(), LogisticRegression()),
-}
 
+@pytest.fixture(scope="module")
+def origin_errors():
+    """Each model's error rate and log loss on the cars' origin, for each of several shuffles."""
+    cars = islcv.load("Auto").drop(columns="name")
+    x, y = cars.drop(columns="origin").to_numpy(), cars.origin.to_numpy() - 1
 
-def origin_errors(models, loss, repeats=10):
-    cars = islcv.load("Auto").drop(columns="name").astype({"origin": str})
-    folds = islcv.kfold(5, seed=100, repeats=repeats, stratify="origin")
-    return islcv.cross_validate(models, cars, folds, target="origin", loss=loss).repeat_errors
+    def errors(model, seed):
+        folds = StratifiedKFold(5, shuffle=True, random_state=seed)
+        chances = cross_val_predict(model, x, y, cv=folds, method="predict_proba")
+        return {"rate": np.mean(chances.argmax(axis=1) != y), "log loss": log_loss(y, chances)}
+
+    models = {
+        "tree": (DecisionTreeClassifier(random_state=0), 10),
+        "logistic": (make_pipeline(StandardScaler(), LogisticRegression()), 10),
+        "forest": (RandomForestClassifier(random_state=0), 5),
+    }
+    return {
+        name: pd.DataFrame([errors(model, 100 + shuffle) for shuffle in range(shuffles)])
+        for name, (model, shuffles) in models.items()
+    }
 
 
 def test_the_questions_quote_what_is_computed(check_quotes):
@@ -42,14 +60,14 @@ def test_the_questions_quote_what_is_computed(check_quotes):
 def test_income_is_accurate_and_useless_and_balance_shows_its_worth_in_the_other_losses():
     rules = {name: islcv.glm(f"default ~ {name}") for name in ["1", "income", "balance"]}
     default, folds = islcv.load("Default"), islcv.kfold(5, seed=100, repeats=10)
-    rate, log_loss, one_less_auc = (
+    rate, logs, one_less_auc = (
         islcv.cross_validate(rules, default, folds, loss=loss).repeat_errors
         for loss in ["error_rate", "log_loss", "1-auc"]
     )
     np.testing.assert_allclose(rate[["1", "income"]], 333 / 10_000)
     assert (rate.balance / rate["1"]).between(0.8, 0.9).all()
-    np.testing.assert_allclose(log_loss.income, log_loss["1"], rtol=0.01)
-    assert (log_loss.balance / log_loss["1"]).between(0.5, 0.6).all()
+    np.testing.assert_allclose(logs.income, logs["1"], rtol=0.01)
+    assert (logs.balance / logs["1"]).between(0.5, 0.6).all()
     np.testing.assert_allclose(1 - one_less_auc, [[0.5, 0.53, 0.95]] * 10, atol=0.02)
 
 
@@ -82,53 +100,97 @@ def test_leaving_one_out_makes_the_majority_always_wrong_on_iris():
     assert (loo, stratified) == pytest.approx((1, 2 / 3))
 
 
-@pytest.mark.parametrize("seed", range(1, 4))
-def test_leaving_one_out_makes_a_weighted_svm_always_right_on_noise(seed):
-    x, y = np.random.default_rng(seed).standard_normal((79, 5)), np.arange(79) < 20
-    model = SVC(C=1e-4, class_weight="balanced")
-    assert cross_val_score(model, x, y, cv=LeaveOneOut()).mean() == 1
-    folds = StratifiedKFold(5, shuffle=True, random_state=seed)
-    assert cross_val_score(model, x, y, cv=folds).mean() <= 59 / 79
+def weighted_svm_error(splits, seed, rare=20, n=79, C=1e-4):
+    x, y = np.random.default_rng(seed).standard_normal((n, 5)), np.arange(n) < rare
+    wrong = []
+    for train, test in splits.split(x, y):
+        weight = round(y[train].sum() / np.sum(~y[train]), 3)
+        model = SVC(C=C, class_weight={True: 1, False: weight}).fit(x[train], y[train])
+        wrong.extend(model.predict(x[test]) != y[test])
+    return np.mean(wrong)
 
 
-def costs(rows, probability, thresholds):
-    positive, flagged = (rows.default == "Yes").to_numpy(), probability > np.c_[thresholds]
-    return np.mean(10 * (positive & ~flagged) + (~positive & flagged), axis=1)
+@pytest.mark.parametrize(("seed", "C"), [(1, 1e-4), (2, 1.7e-4), (3, 9e-5)])
+def test_leaving_one_out_makes_a_weighted_svm_always_right_on_noise(seed, C):
+    assert weighted_svm_error(LeaveOneOut(), seed, C=C) == 0
+    assert weighted_svm_error(StratifiedKFold(5, shuffle=True, random_state=seed), seed) >= 20 / 79
+
+
+def test_with_other_counts_the_weighted_svm_is_always_wrong():
+    # 29 × 0.276 is above 8, and 28 × 0.321 is below 9.
+    assert weighted_svm_error(LeaveOneOut(), seed=1, rare=9, n=38) == 1
+
+
+def test_balanced_weights_have_the_same_trap():
+    # The computer's rounding decides which values of C fall into it.
+    x, y = np.random.default_rng(0).standard_normal((79, 5)), np.arange(79) < 20
+    models = (SVC(C=C, class_weight="balanced") for C in np.arange(1, 41) / 1e5)
+    assert any(cross_val_score(model, x, y, cv=LeaveOneOut()).mean() == 1 for model in models)
+
+
+def test_a_dearer_false_negative_lowers_the_cheapest_threshold():
+    model, default = islcv.glm("default ~ balance"), islcv.load("Default")
+    held = islcv.cross_validate(model, default, loss="log_loss").predictions
+    positive = (held.actual == "Yes").to_numpy()
+    flagged = held.probability.to_numpy() > np.c_[np.arange(1, 50) / 100]
+    missed, false = np.sum(positive & ~flagged, axis=1), np.sum(~positive & flagged, axis=1)
+    assert np.argmin(50 * missed + false) < np.argmin(10 * missed + false)
+
+
+def costs(y, probability, thresholds):
+    flagged = probability > np.c_[thresholds]
+    return np.mean(10 * (y & ~flagged) + (~y & flagged), axis=1)
+
+
+def logistic(x, y, new_x):
+    """By Newton's method, since the test below needs well over a thousand small fits."""
+    beta = np.zeros(2)
+    for _ in range(12):
+        p = expit(x @ beta)
+        beta += np.linalg.solve(x.T * (p * (1 - p)) @ x, x.T @ (y - p))
+    return expit(new_x @ beta)
 
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_threshold_chosen_outside_the_folds_looks_too_cheap_and_one_inside_does_not(seed):
-    default, model = islcv.load("Default")[["default", "balance"]], islcv.glm("default ~ balance")
-    thresholds, strata = np.arange(1, 50) / 100, islcv.kfold(5, stratify="default")
+    default, thresholds = islcv.load("Default"), np.arange(1, 50) / 100
+    x, y = np.vander(default.balance / 1000, 2), (default.default == "Yes").to_numpy()
+    fit = islcv.fit(islcv.glm("default ~ balance"), default)
+    np.testing.assert_allclose(logistic(x, y, x), fit.probabilities(default)["Yes"], rtol=1e-4)
+
+    def strata(rows, k=5, seed=0):
+        splits = StratifiedKFold(k, shuffle=True, random_state=seed).split(rows, y[rows])
+        return [(rows[train], rows[test]) for train, test in splits]
 
     def cv_costs(rows):
-        held = islcv.cross_validate(model, rows, strata, loss="log_loss").predictions
-        return costs(rows.iloc[held.row], held.probability.to_numpy(), thresholds)
+        probability = np.empty(len(y))
+        for train, test in strata(rows):
+            probability[test] = logistic(x[train], y[train], x[test])
+        return costs(y[rows], probability[rows], thresholds)
 
     def costs_on(train, test):
-        probability = islcv.fit(model, train).probabilities(test)["Yes"].to_numpy()
-        return costs(test, probability, [thresholds[cv_costs(train).argmin()], 1 / 11])
+        probability = logistic(x[train], y[train], x[test])
+        return costs(y[test], probability, [thresholds[cv_costs(train).argmin()], 1 / 11])
 
     runs = []
-    for others, small in islcv.kfold(20, seed=seed, stratify="default").split(default):
-        rows = default.iloc[small]
-        inside = np.mean([costs_on(rows.iloc[a], rows.iloc[b])[0] for a, b in strata.split(rows)])
-        runs.append([cv_costs(rows).min(), inside, *costs_on(rows, default.iloc[others])])
+    for others, rows in strata(np.arange(len(y)), 20, seed):
+        inside = np.mean([costs_on(train, test)[0] for train, test in strata(rows)])
+        runs.append([cv_costs(rows).min(), inside, *costs_on(rows, others)])
     outside, inside, true, from_theory = np.mean(runs, axis=0)
     assert outside < 0.87 * true
     assert inside == pytest.approx(true, rel=0.06)
     assert from_theory < true
 
 
-def test_the_order_of_the_tree_and_logistic_regression_depends_on_the_loss():
-    rate, log_loss = (origin_errors(TREE_AND_LOGISTIC, loss) for loss in ["error_rate", "log_loss"])
-    assert (rate.tree < rate.logistic).all()
-    assert (log_loss.tree > 5 * log_loss.logistic).all()
+def test_the_order_of_the_tree_and_logistic_regression_depends_on_the_loss(origin_errors):
+    tree, logistic = origin_errors["tree"], origin_errors["logistic"]
+    assert (tree.rate < logistic.rate).all()
+    assert (tree["log loss"] > 5 * logistic["log loss"]).all()
 
 
-def test_the_forest_wins_whatever_the_shuffle():
-    models = TREE_AND_LOGISTIC | {"forest": RandomForestClassifier()}
-    assert set(origin_errors(models, "error_rate", repeats=5).idxmin(axis=1)) == {"forest"}
+def test_the_forest_wins_whatever_the_shuffle(origin_errors):
+    rates = pd.DataFrame({name: errors.rate for name, errors in origin_errors.items()}).dropna()
+    assert set(rates.idxmin(axis=1)) == {"forest"}
 
 
 @pytest.fixture(scope="module")
