@@ -41,7 +41,7 @@ def tree_estimates(world: World, splits: Any, depth: int | None = None) -> pd.Se
             rng.seed(0)
             tree.fit(x[train], y[train], check_input=False)
             residuals.extend(y[test] - tree.predict(x[test], check_input=False))
-        return np.mean(np.square(residuals))
+        return float(np.mean(np.square(residuals)))
 
     with config_context(skip_parameter_validation=True):
         found = [estimate(world.data_set(number).to_numpy(float)) for number in range(world.sets)]
