@@ -93,7 +93,7 @@ def run_kernel(folder: Path) -> None:
     app.capture_fd_output = False
     app.config.HistoryManager.enabled = False
     app.config.InteractiveShell.xmode = "Plain"
-    app.parse_command_line = lambda _: None  # type: ignore[method-assign]
+    vars(app)["parse_command_line"] = lambda _: None  # its parser is slow to build
     app.initialize([])
     _adapt(app.shell, undrawn=settings["undrawn"])
     _spare_effort(app.kernel)
