@@ -29,6 +29,7 @@ class Exercise:
     tolerance: float = 1e-6
     start: Function | None = None
     mistakes: dict[str, Function] = field(default_factory=dict)
+    _known: dict[Function, list[Any]] = field(default_factory=dict, init=False, repr=False)
 
     def starter(self, function: Function) -> None:
         """Register what a tweak or a bug hunt starts from: the same results are "not attempted"."""
@@ -98,8 +99,12 @@ class Exercise:
         return diagnosis.difference(*next(p for p in pairs if not same(*p, self.tolerance)))
 
     def _results(self, function: Function, cases: list[tuple[Any, ...]]) -> list[Any]:
-        with warnings.catch_warnings(action="ignore"):
-            return self._essentials([_call(function, case) for case in cases], cases)
+        """What the solution, the starter or a mistake gives on the seeded cases."""
+        if function not in self._known:
+            with warnings.catch_warnings(action="ignore"):
+                returned = [_call(function, case) for case in cases]
+                self._known[function] = self._essentials(returned, cases)
+        return self._known[function]
 
     def _essentials(self, returned: list[Any], cases: list[tuple[Any, ...]]) -> list[Any]:
         essence = self.essence or (lambda value, *_: value)
