@@ -37,6 +37,8 @@ class Exercise:
 
     def mistake(self, hint: str, function: Function) -> None:
         """Register a classic mistake: an answer with the same results gets this hint."""
+        if hint in self.mistakes:
+            raise ValueError(f"Another mistake has the hint {hint!r}. Give each its own.")
         self.mistakes[hint] = function
 
     def check(self, answer: Function) -> Feedback:

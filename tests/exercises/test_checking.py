@@ -78,6 +78,10 @@ def spread(values: list[float]) -> float:
     return np.std(values)
 
 
+def looks_up_a_missing_key(values):
+    return {}["mpg"]
+
+
 @pytest.mark.parametrize(
     ("answer", "said", "unsaid"),
     [
@@ -85,7 +89,7 @@ def spread(values: list[float]) -> float:
         (lambda values: sum(values), "gives 10 where", "round"),
         (lambda values: round(np.std(values), 2), "rounded", "lesson"),
         (lambda values: np.std([v for v in LESSONS_VALUES]), "reads `LESSONS_VALUES`", "round"),
-        (lambda values: {}["mpg"], "KeyError", "passes in"),
+        (looks_up_a_missing_key, "KeyError", "passes in"),
         (lambda values: print(np.std(values)), "returns nothing", "..."),
     ],
 )
