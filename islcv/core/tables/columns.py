@@ -1,7 +1,6 @@
 """What one column holds, in any of pandas' containers."""
 
 import re
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +12,7 @@ NUMERIC = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "
 NUMBER = re.compile(r"[^\w<>]*\d[\d.,'’\s]*(?:[eE][-+]?\d+)?[^\w+]*")
 AMOUNT = re.compile(rf"(?:[A-Z]{{3}} )?{NUMBER.pattern}(?:[^\W\d]\D{{0,9}}[23]?)?")  # USD 5  70 kg
 FEW_AMOUNTS = 10  # So few make good labels: doses of 5 mg and 10 mg, or 1st and 2nd.
+TEXT = pd.Series(["text"]).dtype  # object before pandas 3
 
 
 def is_numeric(column: pd.Series) -> bool:
@@ -53,13 +53,11 @@ def plain(column: pd.Series) -> pd.Series:
             return column.astype(bool if is_boolean(column) else int)
         return pd.Series(column.to_numpy(dtype=float, na_value=np.nan), column.index)
     if is_text(column):
-        text = object if column.dtype == object else _default_text_type()
+        text = column.dtype if column.dtype == object else TEXT
+        if pd.api.types.is_object_dtype(text) and not column.hasnans:
+            return column  # A pipeline may select it by its type, and "string" is not object.
         return column.astype(object).where(column.notna(), np.nan).astype(text)
     return column
-
-
-def _default_text_type() -> Any:
-    return pd.Series(["text"]).dtype  # object before pandas 3
 
 
 def read_like(column: pd.Series, training: pd.Series) -> pd.Series:

@@ -1,8 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from packaging.version import Version
 from sklearn import model_selection as sk
 from sklearn.linear_model import LinearRegression
 
@@ -38,7 +40,10 @@ def test_stratified_and_grouped_folds_are_scikit_learns(n, k, seed):
     theirs = sk.RepeatedStratifiedKFold(n_splits=k, n_repeats=2, random_state=seed)
     ours = islcv.kfold(k, seed=seed, repeats=2, stratify="kind")
     assert plain(ours.split(data)) == plain(theirs.split(data, data.kind))
-    for kind, stratify in [(sk.GroupKFold, None), (sk.StratifiedGroupKFold, "kind")]:
+    kinds = [(sk.GroupKFold, None)]
+    if Version(sklearn.__version__) >= Version("1.8"):  # Before, its shuffle is faulty.
+        kinds.append((sk.StratifiedGroupKFold, "kind"))
+    for kind, stratify in kinds:
         theirs = kind(k, shuffle=True, random_state=seed).split(data, data.kind, data.group)
         ours = islcv.kfold(k, seed=seed, stratify=stratify, groups="group")
         assert plain(ours.split(data)) == plain(theirs)
