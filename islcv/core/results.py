@@ -69,7 +69,8 @@ class CrossValidation:
         else:
             by_fold = self._score(loss, splits.bounds)
             errors = by_fold.reshape(splits.repeats, splits.folds, -1).mean(axis=1)
-        for label in self._labels[~np.isfinite(errors).all(axis=0)]:
+        if not (finite := np.isfinite(errors).all(axis=0)).all():
+            label = self._labels.tolist()[finite.argmin()]
             raise ValueError(
                 f"The {loss.name} of model {label!r} is not a finite number. Check for predictions "
                 "that overflow, and that the loss is defined on every held-out row."
