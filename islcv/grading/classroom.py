@@ -23,9 +23,9 @@ from islcv.grading.running.launcher import Launcher
 from islcv.grading.running.scoring import Marker, prepare
 from islcv.grading.source.homework import Homework, read_homework
 from islcv.grading.submissions import attempts
-from islcv.grading.submissions.identity import keep_names
+from islcv.grading.submissions.identity import keep_names, known_codes
 from islcv.grading.submissions.names import Names
-from islcv.grading.submissions.roster import Submission, roster
+from islcv.grading.submissions.roster import Submission, course_codes, roster
 from islcv.grading.submissions.uploads import Upload, find_uploads
 
 
@@ -48,7 +48,7 @@ def grade_class(
     _check(submissions, output, confined)
     homework = read_homework(source)
     sheet = _sheet(gradebook, column, homework, output)
-    names = Names(homework.names, several=len(homework.notebooks) > 1)
+    naming = partial(Names, homework.names, several=len(homework.notebooks) > 1)
     rate = cache(partial(attempts.rate, homework.notebooks))
     with folder.held(output) as store, contextlib.ExitStack() as closing:
         settings = folder.settings_for(
@@ -60,8 +60,9 @@ def grade_class(
             prepare(each, launcher, settings.limits, confined=confined, private=private)
             for each in homework.notebooks.values()
         ]
-        migrate(store, markers[0], names)
+        migrate(store, markers[0], naming())
         uploads = _uploads(submissions, markers, [output, *filter(None, [gradebook])], closing)
+        names = naming(codes=known_codes(store, naming()) | course_codes(uploads, naming(), rate))
         handed_in = keep_names(roster(uploads, names, rate, each_file=settings.each_file), store)
         students = {each.student for each in handed_in} | {record.student for record in store}
         with open_marks(output, students, homework.points) as marks:

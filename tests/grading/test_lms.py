@@ -152,6 +152,14 @@ def test_brightspace_never_matches_a_name_that_two_share(week):
     assert "Handed in 2027-02-01 09:05" in done.summary
 
 
+def test_brightspace_without_names_matches_logins_and_says_what_the_download_needs(week):
+    sheet = "Username,Ridge Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator\n"
+    files = ["11-9 - Ann Lee - Feb 1, 2027 905 AM - hw1.ipynb", "bli.ipynb"]
+    done = week(files, ["bli,why,2"], sheet + "#ann.lee,,#\n#bli,,#\n")
+    assert importers.brightspace_marks(done.sheet, "Ridge") == {"#ann.lee": "", "#bli": "8"}
+    assert "with first and last names" in done.summary
+
+
 @pytest.mark.parametrize(
     ("sheet", "options", "message"),
     [

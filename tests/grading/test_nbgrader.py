@@ -7,16 +7,18 @@ import sys
 from pathlib import Path
 
 import nbformat
-import nbgrader
 import pytest
-from nbgrader.api import Gradebook
-from nbgrader.utils import compute_checksum, is_grade, is_locked
 
 from islcv.cli import main
 from islcv.datasets import shipped
 from islcv.grading.source.assignment import read_assignment, student_copy
 
 from .homework import Work, cell, grade, gradebook, source_notebook, write_source
+
+# No version that still works can be installed beside Colab's IPython 7.
+nbgrader = pytest.importorskip("nbgrader", minversion="0.9")
+from nbgrader.api import Gradebook  # noqa: E402
+from nbgrader.utils import compute_checksum, is_grade, is_locked  # noqa: E402
 
 # The example course in nbgrader's manual, which is installed with it.
 THEIRS = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"

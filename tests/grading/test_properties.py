@@ -100,8 +100,40 @@ def test_a_mark_stays_with_its_file_whoever_comes_later(source, tmp_path, first,
 
 
 @pytest.mark.usefixtures("no_kernels")
-def test_files_that_share_a_prefix_can_be_told_apart_as_the_summary_says(source, tmp_path):
-    files = [f"bio_101_{number}_hw1.ipynb" for number in (71, 72, 73)]
+@pytest.mark.parametrize(
+    ("files", "late"),
+    [
+        (["bio_101_ann", "bio_101_bo"], "bio_101_cy"),
+        (["bio_101_7_ann", "bio_101_8_bo"], "bio_101_9_cy"),
+        ([f"biology_101_{number}_hw1" for number in (71, 72, 73)], "biology_101_74_hw1"),
+    ],
+)
+def test_files_that_start_with_a_course_code_are_a_row_each(source, tmp_path, files, late):
+    for names in (files, [late]):
+        texts = {f"{name}.ipynb": Work(source, why=name).json() for name in names}
+        rows = run(source, tmp_path, texts, "out")
+    assert list(rows) == [*files, late]
+    assert "Not used" not in summary(tmp_path / "out")
+
+
+@pytest.mark.usefixtures("no_kernels")
+@pytest.mark.parametrize(
+    "files",
+    [
+        ["lee_101_7_mine", "lee_101_8_better", "kim_102_9_hw1"],
+        ["lee_LATE_101_7_mine", "lee_LATE_101_8_better"],
+        ["lee_10123_7_mine", "lee_10123_8_better"],
+        ["lee_101_7_hw1", "lee_101_8_better"],
+    ],
+)
+def test_a_canvas_account_is_not_taken_for_a_course_code(source, tmp_path, files):
+    rows = run(source, tmp_path, {f"{name}.ipynb": Work(source).json() for name in files}, "out")
+    assert [row["file"] for name, row in rows.items() if "lee" in name] == [f"{files[1]}.ipynb"]
+
+
+@pytest.mark.usefixtures("no_kernels")
+def test_files_saved_under_one_name_can_be_told_apart_as_the_summary_says(source, tmp_path):
+    files = ["ridge (1).ipynb", "ridge (2).ipynb", "ridge.ipynb"]
     for name in files:
         Work(source, why=name).save(tmp_path / "in" / name)
     assert grade(source, tmp_path / "in", "-o", tmp_path / "out") == 0
@@ -110,6 +142,14 @@ def test_files_that_share_a_prefix_can_be_told_apart_as_the_summary_says(source,
         assert grade(source, tmp_path / "in", "-o", tmp_path / "out", *flags) == 0
         assert sorted(row["file"] for row in gradebook(tmp_path / "out").values()) == files
         assert "Not used" not in summary(tmp_path / "out")
+
+
+@pytest.mark.usefixtures("no_kernels")
+def test_a_nameless_file_is_not_a_resubmission_of_another(source, tmp_path):
+    run(source, tmp_path, {"Untitled.ipynb": Work(source, why="First.").json()}, "out")
+    give_marks(tmp_path / "out", "Untitled,why,3")
+    rows = run(source, tmp_path, {"Untitled.ipynb": Work(source, a1="").json()}, "out")
+    assert sorted((row["why"], row["q1"]) for row in rows.values()) == [("", "0"), ("3", "1")]
 
 
 def mangle(rng, work):

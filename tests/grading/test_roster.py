@@ -164,6 +164,13 @@ DOWNLOADS = {
         "s1/a2_7_9_hw1.ipynb": "a2_7",
         "s2/cy/hw1.ipynb": "cy",
     },
+    "everyone's words": {
+        "hw1_answers.ipynb": "hw1_answers",
+        "hw1_answers (1).ipynb": "hw1_answers (1)",
+        "ann/hw1.ipynb": None,
+        "ann/my hw1 fixed.ipynb": "ann",
+        "My/solutions/hw1.ipynb": "My",
+    },
     "numbered": {"student-1.ipynb": "student-1", "student-2.ipynb": "student-2"},
     "dated folder": {"stats_2027_01_hw/ann.ipynb": "ann", "stats_2027_01_hw/bo.ipynb": "bo"},
     "no names": {

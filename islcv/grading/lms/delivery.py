@@ -10,7 +10,7 @@ from islcv.grading.lms.matching import ClassList
 from islcv.grading.lms.sheets import Person, Sheet
 from islcv.grading.reporting.grades import Grade
 from islcv.grading.reporting.records import file_stem, write_whole
-from islcv.grading.submissions.names import CANVAS, MOODLE, Sender
+from islcv.grading.submissions.names import BRIGHTSPACE, CANVAS, MOODLE, Sender
 
 _FILES = ("gradebook.csv", "feedback.zip")
 
@@ -53,7 +53,9 @@ def plan_delivery(sheet: Sheet, grades: list[Grade], max_score: float) -> Delive
     for grade in grades:
         people = candidates[grade.student]
         if not people:
-            delivery.unmatched.append((grade, "It matches nobody in the sheet."))
+            by_name = sheet.system == grade.sender.system == BRIGHTSPACE
+            advice = " Export the sheet with first and last names, if it lacks them." * by_name
+            delivery.unmatched.append((grade, f"It matches nobody in the sheet.{advice}"))
         elif len(people) > 1:
             why = f"{len(people)} people in the sheet have this name, so it is given to neither."
             delivery.unmatched.append((grade, why))

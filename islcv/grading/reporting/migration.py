@@ -41,6 +41,8 @@ def _record(old: dict[str, Any], conditions: str, names: Names) -> Record:
     path, result = PurePosixPath(old["file"]), result_from(old["result"])
     *above, name = old["student"].split("/")
     sender = names.sender(path) or Sender(name)
+    if sender.may_be_a_course and name != sender.label:  # and it was taken for one
+        sender = Sender(name)
     attempt = Attempt(
         file=old["file"],
         location=old.get("location", ""),

@@ -148,7 +148,10 @@ class Launcher:
 
 
 def _environment(home: str) -> dict[str, str]:
-    search = [path for path in sys.path if path and Path(path).resolve() != Path.cwd()]
+    # The working folder is left out unless islcv is in it: the kernel must find this very copy.
+    ours = Path(islcv.__file__).resolve().parents[1]
+    paths = [*(Path(path).resolve() for path in sys.path), ours]
+    search = [str(path) for path in paths if path == ours or path != Path.cwd()]
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     return {
         **{name: os.environ[name] for name in _PASSED_ON if name in os.environ},
@@ -161,7 +164,7 @@ def _environment(home: str) -> dict[str, str]:
         # An install fails at once, instead of retrying until its cell runs out of time.
         **dict.fromkeys(("PIP_NO_INDEX", "PIP_DRY_RUN", "PIP_DISABLE_PIP_VERSION_CHECK"), "1"),
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
-        "PYTHONPATH": os.pathsep.join([*search, str(Path(islcv.__file__).parents[1])]),
+        "PYTHONPATH": os.pathsep.join(search),
         "PYTHONUSERBASE": site.getuserbase(),
         "PYTHONHASHSEED": "0",
         "XDG_CACHE_HOME": str(cache / "islcv"),  # matplotlib's list of fonts is slow to make

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from itertools import count
+from pathlib import PurePosixPath
 
 from islcv.grading.reporting.records import Record, content_of
-from islcv.grading.submissions.names import Sender
-from islcv.grading.submissions.roster import NAMESAKE, Folder, Submission
+from islcv.grading.submissions.names import Names, Sender
+from islcv.grading.submissions.roster import NAMELESS, NAMESAKE, Folder, Submission
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class _Trace:
     within: Folder
     locations: set[str]
     files: set[str]
+    is_named: bool
     replaced: Collection[str] = ()
 
 
@@ -47,19 +49,28 @@ def keep_names(submissions: list[Submission], records: Iterable[Record]) -> list
     return [each for each in submissions if each.student]
 
 
+def known_codes(records: Iterable[Record], names: Names) -> set[str]:
+    """The course codes of earlier runs, which a late file cannot show by itself."""
+    attempts = (each for record in records for each in record.attempts.values())
+    senders = (names.sender(PurePosixPath(a.file)) for a in attempts if not a.sender.system)
+    return {sender.label for sender in senders if sender and sender.may_be_a_course}
+
+
 def _stored(record: Record) -> _Trace:
     attempts = record.attempts.values()
     replaced = {content for each in attempts for content in each.replaced}
     files = {each.content for each in attempts}
     locations = {each.location for each in attempts}
-    return _Trace(record.student, record.sender, tuple(record.within), locations, files, replaced)
+    within, is_named = tuple(record.within), NAMELESS not in record.notes
+    return _Trace(record.student, record.sender, within, locations, files, is_named, replaced)
 
 
 def _given(submission: Submission) -> _Trace:
     notebooks = [each for each in submission.uploads if each.is_notebook]
     locations = {each.location for each in submission.uploads}
     files = set(map(content_of, notebooks))
-    return _Trace(submission.student, submission.sender, submission.within, locations, files)
+    within, is_named = submission.within, NAMELESS not in submission.notes
+    return _Trace(submission.student, submission.sender, within, locations, files, is_named)
 
 
 def _sure_pairs(
@@ -82,6 +93,8 @@ def _same_file(new: _Trace, old: _Trace) -> bool:
 
 def _same_person(new: _Trace, old: _Trace) -> bool:
     """The same name or account, and not in the folders of two different sections."""
+    if not (new.is_named and old.is_named):  # next week's Untitled.ipynb may be anyone's
+        return False
     if new.sender.account != old.sender.account and new.student != old.student:
         return False
     return all(a == b for a, b in zip(new.within[::-1], old.within[::-1], strict=False))

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -26,6 +26,7 @@ _WORK = (
     r"(untitled|assignment|homework|hw|lab|ps|pset|problem[-_ ]?set|exercise|project|week)"
     r"[-_ ]?\d{0,2}|notebook|submission|student|scratch|draft"
 )
+_STAGES = r"answers?|solutions?|solved|completed?|done|final|fixed|revised|submitted"
 _COURSES = r"stats?|maths?|cs|ds|ml|data|econ"
 _CLASSES = r"(.*[-_ ])?submissions([-_ ].*)?|submitted|downloads?|uploads|class|students|late"
 _SUBFOLDERS = rf"{_VERSION}|notebooks|work|code|src|old|backup|submission attachment\(s\)"
@@ -56,16 +57,25 @@ class Sender:
         return self.system, self.id or self.name
 
     @property
+    def may_be_a_course(self) -> bool:
+        return self.system == CANVAS and not self.late and bool(re.fullmatch(r"\d{1,4}", self.id))
+
+    @property
     def moment(self) -> int:
         return int(re.sub(r"\D", "", self.when) or 0)
 
 
 class Names:
-    """Reads paths, given the `titles` that the assignment's own files and folder have."""
+    """Reads paths, given the `titles` that the assignment's own files and folder have.
 
-    def __init__(self, titles: Sequence[str], *, several: bool = False) -> None:
+    `codes` are the starts of names, such as bio_101, that are a course's and no Canvas account.
+    """
+
+    def __init__(
+        self, titles: Sequence[str], *, several: bool = False, codes: Collection[str] = ()
+    ) -> None:
         self._titles = "|".join(map(re.escape, sorted(titles, key=len, reverse=True)))
-        self._several = several
+        self._several, self._codes = several, codes
 
     def sender(self, path: PurePosixPath) -> Sender | None:
         for system, pattern in _SYSTEMS.items():
@@ -77,7 +87,8 @@ class Names:
     def _read(self, system: str, match: re.Match[str]) -> Sender | None:
         found = {key: value or "" for key, value in match.groupdict().items()}
         name, when = found["name"], found.get("when", "")
-        if system == CANVAS and (self.names_nobody(name) or _is(_COURSES, name)):
+        is_course = _is(_COURSES, name) or f"{name}_{found.get('id')}" in self._codes
+        if system == CANVAS and (is_course or self.names_nobody(name)):
             return None  # lab_1_2_final, or stat_101_2024001_ann
         if system == BLACKBOARD:  # the assignment's title comes first, and may have a _ of its own
             name = re.sub(rf"(?i)^({self._titles}|{_WORK}|[^_]*)_(?=.)", "", name, count=1)
@@ -94,7 +105,10 @@ class Names:
         return base
 
     def names_nobody(self, name: str) -> bool:
-        return _is(rf"(copy[ _]of[ _])?({_WORK}|({self._titles})(-\d)?)", name)
+        """Whether it is made only of words that anyone's work may be called."""
+        words = rf"({self._titles})(-\d)?|{_WORK}|{_STAGES}"
+        rest = re.sub(r"(?i)^(copy[ _]of[ _])?(my[-_ ])?", "", name)
+        return not re.sub(rf"(?i)({words})([-_ ]+|$)", "", rest)
 
     def is_class(self, folder: str) -> bool:
         return _is(_CLASSES, _uncopied(folder))

@@ -14,7 +14,7 @@ from islcv.grading.submissions.names import CANVAS, CHECKPOINTS, Names, Sender, 
 from islcv.grading.submissions.uploads import Upload
 
 NAMESAKE = "Another submission has the same name. They are graded apart."
-_NAMELESS = "The file's name does not say whose it is."
+NAMELESS = "The file's name does not say whose it is."
 _LMS_LISTS = ("index.html", "grades.csv")
 
 Folder = tuple[str, ...]
@@ -49,6 +49,31 @@ def roster(
             found += _Origin(origin, names, rate).submissions(files)
     _tell_apart(found)
     return sorted(found, key=lambda each: each.student)
+
+
+def course_codes(uploads: list[Upload], names: Names, rate: Rate) -> set[str]:
+    """The starts, such as bio_101 in bio_101_7_ann, that read as a Canvas account and are none.
+
+    Canvas's download holds several accounts. One alone is believed unless its files look a class's.
+    """
+    codes = set()
+    named = {each: sender for each in uploads if (sender := names.sender(each.path))}
+    for files in _grouped(list(named), lambda each: (each.origin, each.path.parent)).values():
+        code, *others = {named[each].label for each in files}
+        if others or not all(named[each].may_be_a_course for each in files):
+            continue
+        for copies in _answered(files, rate):
+            ends = [names.base(each.path).removeprefix(named[each].prefix) for each in copies]
+            if len(ends) > 2 or len({end for end in ends if not names.names_nobody(end)}) > 1:
+                codes.add(code)
+    return codes
+
+
+def _answered(files: list[Upload], rate: Rate) -> list[list[Upload]]:
+    """The files with answers in them, for each of the assignment's notebooks."""
+    current = [each for each in files if each.is_notebook and CHECKPOINTS not in each.path.parts]
+    answered = [each for each in current if rate(each).worth == ANSWERED]
+    return list(_grouped(answered, lambda each: rate(each).notebook).values())
 
 
 def _grouped(uploads: list[Upload], key: Callable[[Upload], object]) -> dict:
@@ -133,16 +158,9 @@ class _Origin:
         base = self.names.base(upload.path)
         return "" if self.names.names_nobody(base) else base
 
-    def _answered(self, files: list[Upload]) -> list[list[Upload]]:
-        """The files with answers in them, for each of the assignment's notebooks."""
-        notebooks = [each for each in files if each.is_notebook]
-        current = [each for each in notebooks if CHECKPOINTS not in each.path.parts]
-        answered = [each for each in current if self.rate(each).worth == ANSWERED]
-        return list(_grouped(answered, lambda each: self.rate(each).notebook).values())
-
     def _holds_several(self, files: list[Upload]) -> bool:
         """A folder is one student's, unless it holds the assignment under several names."""
-        return any(len(set(map(self._name, group))) > 1 for group in self._answered(files))
+        return any(len(set(map(self._name, group))) > 1 for group in _answered(files, self.rate))
 
     def _at_the_top(self, files: list[Upload]) -> list[Submission]:
         """What was given is a class, unless it holds just one nameless attempt."""
@@ -152,7 +170,7 @@ class _Origin:
             any(each.is_notebook for each in work)
             and not self.names.is_class(name)
             and not any(map(self._name, work))
-            and all(len(group) == 1 for group in self._answered(files))
+            and all(len(group) == 1 for group in _answered(files, self.rate))
         )
         if is_one_attempt:
             return [Submission(Sender(name), (), self.path.parts, files)]
@@ -161,7 +179,7 @@ class _Origin:
     def _loose(self, files: list[Upload], home: Folder, notes: list[str]) -> list[Submission]:
         """Files side by side, where only a file's name can say whose it is."""
         by_name = _grouped(files, self._name)
-        found = [_alone(each, [*notes, _NAMELESS]) for each in by_name.pop("", [])]
+        found = [_alone(each, [*notes, NAMELESS]) for each in by_name.pop("", [])]
         found += [self._submission(name, home, each, notes) for name, each in by_name.items()]
         return [each for each in found if not _only_checkpoints(each.uploads, top=False)]
 
