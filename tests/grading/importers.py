@@ -57,4 +57,4 @@ def brightspace_marks(content, item):
     header, *rows = rows_of(content)
     assert header[-1] == "End-of-Line Indicator" and all(row[-1] == "#" for row in rows)
     (at,) = (n for n, name in enumerate(header) if name.startswith(f"{item} Points Grade"))
-    return {row[header.index("OrgDefinedId")]: row[at] for row in rows}
+    return {row[0]: row[at] for row in rows}

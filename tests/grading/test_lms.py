@@ -155,8 +155,11 @@ def test_brightspace_never_matches_a_name_that_two_share(week):
 def test_brightspace_without_names_matches_logins_and_says_what_the_download_needs(week):
     sheet = "Username,Ridge Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator\n"
     files = ["11-9 - Ann Lee - Feb 1, 2027 905 AM - hw1.ipynb", "bli.ipynb"]
-    done = week(files, ["bli,why,2"], sheet + "#ann.lee,,#\n#bli,,#\n")
-    assert importers.brightspace_marks(done.sheet, "Ridge") == {"#ann.lee": "", "#bli": "8"}
+    done = week(
+        files, ["bli,why,2", "Ann Lee_11,why,1"], sheet + "#ann.lee,,#\n#ann.lee2,,#\n#bli,,#"
+    )
+    marks = importers.brightspace_marks(done.sheet, "Ridge")
+    assert marks == {"#ann.lee": "", "#ann.lee2": "", "#bli": "8"}
     assert "with first and last names" in done.summary
 
 

@@ -60,7 +60,8 @@ def plan_delivery(sheet: Sheet, grades: list[Grade], max_score: float) -> Delive
             why = f"{len(people)} people in the sheet have this name, so it is given to neither."
             delivery.unmatched.append((grade, why))
         elif claims[people[0]] > 1:
-            why = f"Another submission also matches {people[0].name}, so neither is given to them."
+            whom = people[0].name or people[0].id
+            why = f"Another submission also matches {whom}, so neither is given to them."
             delivery.unmatched.append((grade, why))
         else:
             delivery.matched[grade.student] = people[0]

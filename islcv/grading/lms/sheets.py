@@ -21,7 +21,7 @@ _LOGINS = ("SIS User ID", "SIS Login ID", "Student ID", "Username", "OrgDefinedI
 
 @dataclass(frozen=True)
 class Person:
-    """A student's row. `id` is what the system's downloads know them by, if the sheet has it."""
+    """A student's row. `id` is what the system knows them by, and `name` may be empty."""
 
     row: int
     name: str
@@ -197,9 +197,12 @@ def _brightspace(table: Table) -> tuple[list[Person], list[Column]] | None:
         for n, name in enumerate(header)
         if (match := re.match(rf"(.*) Points Grade(?: <Numeric MaxPoints:({_NUMBER}))?", name))
     ]
-    names = [header.index(name) for name in ("First Name", "Last Name") if name in header] or [0]
-    rows = _students(table)
-    return [_person(table, n, " ".join(row[i] for i in names), "") for n, row in rows], columns
+    names = [header.index(name) for name in ("First Name", "Last Name") if name in header]
+    people = [
+        _person(table, n, " ".join(row[i] for i in names), row[0].lstrip("#"))
+        for n, row in _students(table)
+    ]
+    return people, columns
 
 
 def _moodle(table: Table) -> tuple[list[Person], list[Column]] | None:
