@@ -20,6 +20,17 @@ class Candidates(dict[Any, Any]):
         self.axis: str = getattr(models, "axis", axis)
         self.settings: dict[Any, dict[str, Any]] = getattr(models, "settings", {})
 
+    def __or__(self, other: Any) -> "Candidates":
+        """Both sets of models, each keeping its settings."""
+        same_axis = getattr(other, "axis", None) == self.axis
+        both = Candidates({**self, **other}, self.axis if same_axis else "model")
+        kept = {label: values for label, values in self.settings.items() if label not in other}
+        both.settings = kept | getattr(other, "settings", {})
+        return both
+
+    def __ror__(self, other: Any) -> "Candidates":
+        return Candidates(other) | self
+
 
 def polynomials(response: str, predictor: str, degrees: Iterable[int]) -> Candidates:
     """Polynomial regressions of one column on another, as a mapping from degree to formula.

@@ -84,3 +84,9 @@ def test_the_models_of_a_grid_share_nothing():
 def test_a_dictionary_of_settings_is_shown_the_keyword_form():
     with pytest.raises(ValueError, match=r"grid\(Ridge\(\), alpha="):
         islcv.grid(Ridge(), {"alpha": [1, 2]})
+
+
+def test_a_grid_joined_with_a_baseline_keeps_its_settings(auto):
+    ridges, baseline = islcv.grid(Ridge(), alpha=[1e12, 1]), {"mean": "mpg ~ 1"}
+    for models in (ridges | baseline, baseline | ridges):
+        assert islcv.tune(models, auto[["mpg", "weight"]], target="mpg").settings == {"alpha": 1}
