@@ -94,8 +94,9 @@ def test_a_renamed_file_is_not_counted_twice_unseen(source, tmp_path):
 
 @pytest.mark.usefixtures("cold")
 def test_a_regrade_is_identical_and_one_file_suits_gradescope(source, tmp_path, monkeypatch):
-    (tmp_path / ("long" * 40)).mkdir()  # too long a path for a socket
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / ("long" * 40)))
+    if sys.platform == "linux":  # too long a path for a socket, which only Linux's kernels use
+        (tmp_path / ("long" * 40)).mkdir()
+        monkeypatch.setattr("tempfile.tempdir", str(tmp_path / ("long" * 40)))
     random = "import random\nprint(np.random.rand(), random.random(), set('abcdefg'))"
     work, output = Work(source).add("a1", random).save(tmp_path / "ann.ipynb"), tmp_path / "out"
     written = []

@@ -1,9 +1,6 @@
 """Both directions, against nbgrader itself."""
 
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import nbformat
@@ -18,19 +15,26 @@ from .homework import Work, cell, grade, gradebook, source_notebook, write_sourc
 # No version that still works can be installed beside Colab's IPython 7.
 nbgrader = pytest.importorskip("nbgrader", minversion="0.9")
 from nbgrader.api import Gradebook  # noqa: E402
+from nbgrader.apps import NbGraderAPI  # noqa: E402
+from nbgrader.coursedir import CourseDirectory  # noqa: E402
 from nbgrader.utils import compute_checksum, is_grade, is_locked  # noqa: E402
+
+pytestmark = pytest.mark.filterwarnings("ignore:Object of type .* not in session")  # nbgrader's own
 
 # The example course in nbgrader's manual, which is installed with it.
 THEIRS = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
 OURS = shipped("notebooks") / "assignments"
 
 
-def run_nbgrader(course, *arguments):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    environment = os.environ | {"PATH": path, "ISLCV_SEED": "7"}
-    command = [sys.executable, "-m", "nbgrader", *arguments]
-    done = subprocess.run(command, cwd=course, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+def run_nbgrader(course):
+    """Release and autograde through its API, as its own web pages do."""
+    api = NbGraderAPI(CourseDirectory(root=str(course)))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(course)
+        patch.setenv("ISLCV_SEED", "7")
+        done = [api.generate_assignment("ps1")]
+        done += [api.autograde("ps1", each.name) for each in (course / "submitted").iterdir()]
+    assert [each["log"] for each in done if not each["success"]] == []
 
 
 def filled_in(source):
@@ -63,8 +67,7 @@ def course(tmp_path_factory):
     (course / "submitted" / "solver" / "ps1").mkdir(parents=True)
     for source in OURS.glob("source/*.ipynb"):
         nbformat.write(filled_in(source), course / "submitted" / "solver" / "ps1" / source.name)
-    run_nbgrader(course, "generate_assignment", "ps1")
-    run_nbgrader(course, "autograde", "ps1")
+    run_nbgrader(course)
     return course
 
 
