@@ -1,18 +1,24 @@
 """Settings for the whole test run: the doctests, the notebooks and tests/."""
 
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-import matplotlib
 import pytest
 
 ROOT = Path(__file__).parent
 sys.path.insert(0, str(ROOT))  # for tools/, which is not installed
-matplotlib.use("Agg")
+# The workers already fill the cores, and threads that wait for one slow a fit tenfold. This must
+# come before numpy is imported. The notebooks' kernels inherit it.
+for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+    os.environ.setdefault(variable, "1")
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    import matplotlib
+
+    matplotlib.use("Agg")
     # Set here and not in pyproject.toml, where a path would depend on the working directory.
     config.option.nbval_sanitize_with = str(ROOT / "tools" / "nbval.cfg")
     config.option.nbval_current_env = True

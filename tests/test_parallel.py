@@ -10,7 +10,7 @@ import nbformat
 import pandas as pd
 import pytest
 import sklearn
-from distributed import Client, LocalCluster, get_task_stream
+from distributed import Client, LocalCluster, get_client, get_task_stream
 from jupyter_client.manager import run_kernel
 from nbclient import NotebookClient
 from sklearn.ensemble import RandomForestRegressor
@@ -42,6 +42,8 @@ def test_two_processes_give_the_numbers_of_one():
 def test_a_dask_cluster_gives_the_numbers_of_one_process():
     options = {"n_workers": 1, "threads_per_worker": 2, "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(host="127.0.0.1", **options) as cluster, Client(cluster) as client:
+        # Dask's own start-up races if two threads of a worker first ask for its client at once.
+        client.submit(lambda: get_client().id).result()
         with get_task_stream(client) as tasks, joblib.parallel_config(backend="dask"):
             on_cluster = fold_errors(-1)
         assert tasks.data

@@ -1,8 +1,10 @@
 """Decide which shortcut each of scikit-learn's estimators takes, if any."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from islcv import parallel
 from islcv.core import limits
@@ -87,6 +89,14 @@ def _penalised(path: Path, splits: Splits) -> penalties.Found | None:
         results = (penalties.METHODS[path.kind](fold, alphas) for fold in folds)
     predicted = np.empty((len(alphas), len(splits.held_out)))
     trusted = np.empty((len(alphas), len(splits)), dtype=bool)
-    for split, found in enumerate(parallel.progress(results, len(splits), "Fitting")):
-        predicted[:, splits.span(split)], trusted[:, split] = found
+    # numpy and SciPy each bring a BLAS. Called by turns, their threads wait for each other's cores.
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        for split, found in enumerate(parallel.progress(results, len(splits), "Fitting")):
+            predicted[:, splits.span(split)], trusted[:, split] = found
     return predicted, trusted
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Found once, as the search takes a millisecond. scikit-learn has loaded both by now."""
+    return ThreadpoolController()
