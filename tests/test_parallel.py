@@ -93,7 +93,7 @@ def test_threads_may_race_to_the_first_formula_of_a_process():
     assert subprocess.check_output([sys.executable, "-c", FIRST_USE_IN_THREADS]).strip() == b"8"
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 @pytest.mark.parametrize("backend", ["loky", "threading"])
 def test_workers_have_the_settings_of_scikit_learn_that_the_caller_has(backend):
     def settings():

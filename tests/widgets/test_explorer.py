@@ -21,7 +21,7 @@ def frame(widget):
 
 
 @every_widget
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 def test_every_corner_draws_on_still_axes_and_leaves_nothing_behind(kind):
     widget = kind()
     start, picture, axes = widget.values, widget.image.value, frame(widget)

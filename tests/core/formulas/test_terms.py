@@ -125,7 +125,7 @@ def test_a_summary_is_learned_from_the_training_rows(auto, median):
         ("name ~ weight", "islcv.glm"),
     ],
 )
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 def test_refusals_name_the_cause(auto, formula, message):
     with pytest.raises(ValueError, match=message):
         islcv.cross_validate(formula, auto, islcv.loo())

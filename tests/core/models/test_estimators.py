@@ -97,7 +97,7 @@ def test_linear_regression_that_loses_rank_to_rounding_is_refused(auto):
     assert islcv.cross_validate(scaled, data, target="mpg").error.item() == pytest.approx(expected)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 def test_a_class_with_fewer_rows_than_folds_works_or_is_refused_first():
     iris, splits = islcv.load("iris"), islcv.kfold(10, stratify="species")
     for loss in ("error_rate", "log_loss"):

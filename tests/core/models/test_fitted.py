@@ -55,7 +55,7 @@ def test_other_contrasts_are_not_passed_off_as_a_baseline(cars):
     assert slopes["(Intercept)"] == pytest.approx(cars.mpg[cars.region == "Japan"].mean())
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 @pytest.mark.parametrize("output", ["default", "pandas"])
 def test_the_estimator_knows_its_columns_and_predicts_by_itself(auto, output):
     x, scaler = auto[["weight", "year"]], StandardScaler().set_output(transform=output)

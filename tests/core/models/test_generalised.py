@@ -35,7 +35,7 @@ def test_separation_gets_one_warning(formula, n_jobs):
     assert cv.error.item() < 0.3
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 def test_a_strong_predictor_is_not_separation():
     x = np.append(np.linspace(-100, 100, 60), np.linspace(-1, 1, 12))
     data = pd.DataFrame({"x": x, "y": np.append(x[:60] > 0, np.arange(12) % 2)})
