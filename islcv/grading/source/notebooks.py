@@ -41,11 +41,6 @@ class Cell:
         return self.began_as(self.text)
 
     @property
-    def is_given(self) -> bool:
-        """Whether the cell says that it was handed out, and is not for the student to fill in."""
-        return bool(self.checksum) and not self.is_answer
-
-    @property
     def headings(self) -> list[str]:
         return [] if self.is_code else _HEADING.findall(self.text)
 
