@@ -14,7 +14,7 @@ import pytest
 from nbconvert import HTMLExporter
 
 from islcv.exercises import Exercise
-from islcv.exercises.questions import PREDICT, read_question
+from islcv.exercises.questions import PREDICT, read_question, read_questions
 from islcv.widgets import explorers
 from tools.refresh import METADATA, NOTEBOOKS, lessons
 
@@ -51,11 +51,6 @@ def code_cells(lesson):
 
 def prose(lesson):
     return "\n".join(cell.source for cell in lesson.cells if cell.cell_type == "markdown")
-
-
-def questions(lesson):
-    found = (read_question(cell.source) for cell in lesson.cells if cell.cell_type == "markdown")
-    return list(filter(None, found))
 
 
 def outputs(lesson):
@@ -106,7 +101,7 @@ def test_it_has_every_part_in_order(lesson):
     ]
     places = [prose(lesson).index(part) for part in parts]
     assert places == sorted(places)
-    asked = [question.is_prediction for question in questions(lesson)]
+    asked = [question.is_prediction for question in read_questions(lesson.cells)]
     assert asked.count(True) == prose(lesson).count(PREDICT) >= 2, "a prediction takes an answer"
     assert asked.count(False) >= 4
 
@@ -120,7 +115,7 @@ def test_side_trips_come_last_and_stay_off_the_slides(lesson):
 
 
 def test_each_option_has_its_own_explanation(lesson):
-    for question in questions(lesson):
+    for question in read_questions(lesson.cells):
         labels, _, explanations = zip(*question.options, strict=True)
         assert len(set(labels)) == len(set(explanations)) == len(question.options) >= 3
         assert all(len(explanation.split()) >= 4 for explanation in explanations), question.stem
@@ -128,7 +123,7 @@ def test_each_option_has_its_own_explanation(lesson):
 
 def test_neither_position_nor_length_gives_the_answers_away(lesson):
     wins = Counter()
-    for question in questions(lesson):
+    for question in read_questions(lesson.cells):
         right = [option.is_right for option in question.options].index(True)
         lengths = [len(re.sub("<.*?>", "", option.label)) for option in question.options]
         length = lengths.pop(right)
@@ -136,7 +131,7 @@ def test_neither_position_nor_length_gives_the_answers_away(lesson):
         wins["last"] += right == len(lengths)
         wins["longest"] += length > max(lengths)
         wins["shortest"] += length < min(lengths)
-    assert max(wins.values()) <= len(questions(lesson)) / 2, wins
+    assert max(wins.values()) <= len(read_questions(lesson.cells)) / 2, wins
 
 
 @teaching

@@ -5,7 +5,8 @@ explanation, which needs no kernel and no script.
 """
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 PREDICT, RIGHT, WRONG = "> **Predict.**", "**Right.**", "**No.**"
 OPTION = re.compile(r"<details>\s*<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
@@ -57,3 +58,9 @@ def read_question(source: str) -> Question | None:
     if stray := OPTION.sub("", source[folds[0].start() :]).strip():
         raise ValueError(f"A question ends with its options. Give {stray!r} a cell of its own.")
     return Question(source[: folds[0].start()].strip(), options)
+
+
+def read_questions(cells: Iterable[Any]) -> list[Question]:
+    """The questions among a notebook's cells, in order."""
+    found = (read_question(cell.source) for cell in cells if cell.cell_type == "markdown")
+    return [question for question in found if question]

@@ -10,7 +10,7 @@ import ipywidgets
 import nbformat
 
 from islcv.datasets import shipped
-from islcv.exercises.questions import Question, read_question
+from islcv.exercises.questions import Question, read_questions
 from islcv.widgets.live import live_box, show_live, still_html
 
 NOTEBOOK = "15-do-i-know-it.ipynb"
@@ -33,9 +33,7 @@ class Exam:
 
     def __init__(self) -> None:
         path = Path(NOTEBOOK) if Path(NOTEBOOK).is_file() else shipped("notebooks") / NOTEBOOK
-        cells = nbformat.read(path, as_version=4).cells
-        found = (read_question(cell.source) for cell in cells if cell.cell_type == "markdown")
-        self.questions: list[Question] = [question for question in found if question]
+        self.questions = read_questions(nbformat.read(path, as_version=4).cells)
         self.picks: list[int] = []
         self._asked, self._said = ipywidgets.Output(), ipywidgets.Output()
         self._options = ipywidgets.VBox()

@@ -5,7 +5,7 @@ import re
 import nbformat
 import pytest
 
-from islcv.exercises.questions import read_question
+from islcv.exercises.questions import read_questions
 from tools.refresh import NOTEBOOKS
 
 NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?(?:%|(?<=\d))")
@@ -39,8 +39,7 @@ def check_quotes():
         (path,) = NOTEBOOKS.glob(f"{number}-*.ipynb")
         loose = set()
         for cells in sections(nbformat.read(path, as_version=4)):
-            found = (read_question(cell.source) for cell in cells if cell.cell_type == "markdown")
-            for question in filter(None, found):
+            for question in read_questions(cells):
                 labels, _, explanations = zip(*question.options, strict=True)
                 held = numbers([question.stem, *labels, *printed(cells), *computed])
                 loose |= {n for n in numbers(explanations) - held if "." in n or "%" in n}

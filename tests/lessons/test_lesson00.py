@@ -4,13 +4,13 @@ import nbformat
 import numpy as np
 import pandas as pd
 
-from islcv.exercises.questions import read_question
+from islcv.exercises.questions import read_questions
 from tools.refresh import NOTEBOOKS
 
 
 def right_labels():
     cells = nbformat.read(NOTEBOOKS / "00-python.ipynb", as_version=4).cells
-    questions = filter(None, (read_question(cell.source) for cell in cells))
+    questions = read_questions(cells)
     return [option.label for asked in questions for option in asked.options if option.is_right]
 
 

@@ -9,7 +9,7 @@ import pytest
 from joblib import parallel_config
 from playwright.sync_api import expect
 
-from islcv.exercises.questions import read_question
+from islcv.exercises.questions import read_questions
 from islcv.site import frames
 from islcv.site.building import build
 from islcv.site.lessons import Lesson
@@ -97,8 +97,7 @@ def test_a_page_is_whole_light_and_does_not_speak_as_if_it_could_run(site, path)
     assert [img["alt"] for img in page.select(".picture img")] == [
         output.data["text/plain"] for output in pictures
     ]
-    questions = [c for c in cells if c.cell_type == "markdown" and read_question(c.source)]
-    assert len(page.select(".question")) == len(questions)
+    assert len(page.select(".question")) == len(read_questions(cells))
     assert (site / page.select_one(".bar [download]")["href"]).read_bytes() == path.read_bytes()
     loaded = {tag.get("src") or tag["href"] for tag in page.select("[src], link")}
     assert file.stat().st_size + sum((site / name).stat().st_size for name in loaded) < 600_000
