@@ -1,6 +1,5 @@
 """Cross-validation: every model, fitted on every training set, predicts the rows held out."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,6 +11,7 @@ from islcv.core import limits, losses
 from islcv.core.arguments import explaining_keywords
 from islcv.core.experiment import Experiment, set_up
 from islcv.core.models.base import Output, Problem, Said
+from islcv.core.predictions import Predictions
 from islcv.core.results import CrossValidation
 from islcv.core.shortcuts import dispatch
 from islcv.core.splits import kfold
@@ -69,38 +69,22 @@ def refit(problem: Problem, train: Rows, test: Rows, outputs: tuple[Output, ...]
     return problem.fit(train).say(problem.table, test, outputs)
 
 
-def held_out(
-    experiment: Experiment, *, n_jobs: int | None = None, shortcut: bool = True
-) -> list[Said]:
-    """For each model, what it says about each entry of ``splits.held_out``."""
-    problems, splits, outputs = experiment.problems, experiment.splits, experiment.outputs
-    shapes = {o: experiment.response.shape(len(splits.held_out), o) for o in outputs}
-    size = len(problems) * sum(map(math.prod, shapes.values()))
-    limits.require_room(size, "The held-out predictions", "Use fewer models or repeats.")
+def held_out(experiment: Experiment, *, n_jobs: int | None = None, shortcut: bool = True) -> Said:
+    """What is said about each entry of ``splits.held_out``, with one row a model."""
+    problems, splits, found = experiment.problems, experiment.splits, Predictions(experiment)
     experiment.check()
-
-    said: list[Said] = [{} for _ in problems]
-    known = np.zeros((len(problems), len(splits)), dtype=bool)
     if shortcut:
-        for model, found, trusted in dispatch.held_out(problems, splits, outputs, n_jobs):
-            said[model], known[model] = found, trusted
-    if known.all():
-        return said
+        dispatch.take_shortcuts(experiment, found, n_jobs)
+    if found.known.all():
+        return found.said
 
-    _require_time(int((~known).sum(axis=1).max()), splits.n)
-    said = [{o: found.get(o, np.empty(shapes[o])) for o in outputs} for found in said]
-    pending = np.argwhere(~known)
-    tasks = ((problems[model], *splits[split], outputs) for model, split in pending)
-    for number, found in enumerate(parallel.run(refit, tasks, len(pending), n_jobs=n_jobs)):
-        model, split = pending[number]
-        for output, values in found.items():
-            said[model][output][splits.span(split)] = values
-    return said
-
-
-def _require_time(fits: int, n: int) -> None:
-    if fits * n > limits.MOST_ROWS_FITTED:
+    if (fits := (~found.known).sum(axis=1).max()) * splits.n > limits.MOST_ROWS_FITTED:
         raise ValueError(
-            f"No shortcut applies, so one model would be fitted {fits:,} times to about {n:,} "
-            "rows. Use fewer splits: with so many rows, kfold(10) is as good."
+            f"No shortcut applies, so one model would be fitted {fits:,} times to about "
+            f"{splits.n:,} rows. Use fewer splits: with so many rows, kfold(10) is as good."
         )
+    pending = np.argwhere(~found.known).tolist()
+    tasks = ((problems[model], *splits[split], experiment.outputs) for model, split in pending)
+    for task, said in enumerate(parallel.run(refit, tasks, len(pending), n_jobs=n_jobs)):
+        found.record(*pending[task], said, trusted=True)
+    return found.said

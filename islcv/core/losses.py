@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -23,20 +24,20 @@ class Loss:
     growth: float = 0  # the power of the number of rows with which it grows: 1 for a sum
 
     def __call__(self, actual: np.ndarray, predicted: np.ndarray) -> float:
-        return float(self.by_part(actual, predicted, np.array([0, len(actual)]))[0])
+        return self.by_part(actual, predicted[None], np.array([0, len(actual)])).item()
 
     def by_part(self, actual: np.ndarray, predicted: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-        """The loss of each stretch of rows between consecutive ``bounds``."""
+        """For each model's row of predictions, the loss between each two consecutive ``bounds``."""
         if self.per_row:
-            starts = bounds[:-1]
-            means = np.add.reduceat(self.per_row(actual, predicted), starts) / (bounds[1:] - starts)
+            sums = np.add.reduceat(self.per_row(actual, predicted), bounds[:-1], axis=1)
+            means = sums / (bounds[1:] - bounds[:-1])
             return np.sqrt(means) if self.root else means
         assert self.whole
-        parts = map(slice, bounds[:-1], bounds[1:])
+        pairs = ((actual[a:b], model[a:b]) for model in predicted for a, b in pairwise(bounds))
         try:
             # Copies, since a user's function may change its arguments.
-            found = [self.whole(actual[part].copy(), predicted[part].copy()) for part in parts]
-            return np.array([float(value) for value in found])
+            found = [float(self.whole(y.copy(), guess.copy())) for y, guess in pairs]
+            return np.reshape(found, (len(predicted), -1))
         except (TypeError, AttributeError) as error:
             raise ValueError(
                 f"The loss failed ({error}). It is given two numpy arrays, and must return one "
@@ -57,13 +58,17 @@ def _mistakes(actual: np.ndarray, predicted: np.ndarray) -> np.ndarray:
     return (actual != predicted).astype(float)
 
 
-def _surprise(actual: np.ndarray, chances: np.ndarray) -> np.ndarray:
-    if chances.ndim == 1:
-        chance = np.where(actual == 1, chances, 1 - chances)
-    else:
-        chance = chances[np.arange(len(actual)), actual]
+def _surprise(chance: np.ndarray) -> np.ndarray:
     tiny = np.finfo(float).eps  # scikit-learn's floor, so that one sure mistake is not infinite
     return -np.log(np.clip(chance, tiny, 1 - tiny))
+
+
+def _log_loss(actual: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    return _surprise(chances[..., np.arange(len(actual)), actual])
+
+
+def _log_loss_of_two(actual: np.ndarray, chance: np.ndarray) -> np.ndarray:
+    return _surprise(np.where(actual == 1, chance, 1 - chance))
 
 
 def _one_minus_auc(actual: np.ndarray, scores: np.ndarray) -> float:
@@ -85,9 +90,10 @@ FOR_NUMBERS = {
 }
 FOR_CLASSES = {
     "error_rate": Loss("error rate", _mistakes),
-    "log_loss": Loss("log loss", _surprise, output="probability"),
+    "log_loss": Loss("log loss", _log_loss, output="probability"),
 }
 FOR_TWO_CLASSES = {
+    "log_loss": Loss("log loss", _log_loss_of_two, output="probability"),
     # Each fit has its own scale of scores, so ranking rows across folds would bias the AUC.
     "1-auc": Loss("1 − AUC", whole=_one_minus_auc, output="score", pooled=False),
     **{name: replace(loss, output="probability") for name, loss in FOR_NUMBERS.items()},

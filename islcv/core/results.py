@@ -12,7 +12,7 @@ from islcv.core import limits
 from islcv.core.experiment import Experiment
 from islcv.core.losses import Loss, require_per_row
 from islcv.core.models import order
-from islcv.core.models.base import Output, Said, joined
+from islcv.core.models.base import Output, Said
 from islcv.core.tables.table import ALL
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class CrossValidation:
         Of two classes, the one whose probability is modelled. Otherwise None.
     """
 
-    def __init__(self, experiment: Experiment, said: list[Said]) -> None:
+    def __init__(self, experiment: Experiment, said: Said) -> None:
         self._experiment, self._said = experiment, said
         self._labels, self._loss = experiment.labels, experiment.loss
         self.splits, self.loss_name = experiment.splits, experiment.loss.name
@@ -53,14 +53,9 @@ class CrossValidation:
 
     def _score(self, loss: Loss, bounds: np.ndarray) -> np.ndarray:
         """The loss of each stretch of the held-out rows, of shape (stretches, models)."""
-        actual, said = self._actual, [found[loss.output] for found in self._said]
-        if len(said) * len(actual) > limits.BLOCK:
-            return np.transpose([loss.by_part(actual, values, bounds) for values in said])
-        # With few rows, one call for all the models end to end is much quicker than one for each.
-        starts = np.add.outer(len(actual) * np.arange(len(said)), bounds[:-1])
-        ends = np.append(starts, len(said) * len(actual))
-        errors = loss.by_part(np.tile(actual, len(said)), np.concatenate(said), ends)
-        return errors.reshape(len(said), -1).T
+        actual, said = self._actual, self._said[loss.output]
+        blocks = limits.blocks(len(said), len(actual))
+        return np.vstack([loss.by_part(actual, said[models], bounds) for models in blocks]).T
 
     def _score_repeats(self, loss: Loss) -> np.ndarray:
         splits = self.splits
@@ -139,7 +134,7 @@ class CrossValidation:
     def _se_of_rows(self, span: slice) -> list[np.ndarray]:
         """Each model's SE from some held-out rows. The rows of a group are not independent."""
         per_row, output = require_per_row(self._loss), self._loss.output
-        losses = (per_row(self._actual[span], said[output][span]) for said in self._said)
+        losses = (per_row(self._actual[span], said[span]) for said in self._said[output])
         if (codes := self.splits.group_codes) is None:
             return list(map(_standard_error, losses))
         groups = np.unique(codes[self.splits.held_out[span]], return_inverse=True)[1]
@@ -205,7 +200,7 @@ class CrossValidation:
     def _predicted(self) -> dict[str, Any]:
         """The columns of ``predictions`` that the models fill."""
         experiment, first = self._experiment, self._loss.output
-        found: dict[Output, Any] = dict(joined(self._said))
+        found: dict[Output, Any] = {o: np.concatenate(said) for o, said in self._said.items()}
         if experiment.response.classes is None:
             return {"predicted": found["prediction"]}
         if "prediction" in found:

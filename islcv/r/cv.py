@@ -65,9 +65,9 @@ def cv_glm(
     splits, y = experiment.splits, experiment.response.values
     if chosen.root and len(splits) == table.n:
         raise ValueError("The RMSE of a single row is its absolute error. Use loss='mse'.")
-    predicted = held_out(experiment)[0][chosen.output]
+    (predicted,) = held_out(experiment)[chosen.output]
     weights = splits.sizes / table.n
-    raw = weights @ chosen.by_part(y[splits.held_out], predicted, splits.bounds)
+    raw = weights @ chosen.by_part(y[splits.held_out], predicted[None], splits.bounds)[0]
     with parallel.recording():  # The same fits have just given their warnings.
         fitted = problem.fit(ALL).output(table, ALL, chosen.output)
         adjustment = chosen(y, fitted) - weights @ _on_all_rows(experiment, predicted, fitted)
@@ -110,7 +110,8 @@ def _on_all_rows(experiment: Experiment, predicted: np.ndarray, fitted: np.ndarr
         pending, blocks = pending[~fits.trusted], list(limits.blocks(len(splits), len(y), least=64))
         for block in parallel.progress(blocks, len(blocks), "Adjusting"):
             linear = fits.coefficients[block] @ fits.columns + fits.offset
-            errors[block] = [loss(y, problem.finish(values, loss.output)) for values in linear]
+            said = problem.finish(linear, loss.output)
+            errors[block] = loss.by_part(y, said, np.array([0, len(y)]))[:, 0]
     for split in parallel.progress(pending.tolist(), len(pending), "Adjusting"):
         errors[split] = loss(
             y, problem.fit(splits[split][0]).output(problem.table, ALL, loss.output)

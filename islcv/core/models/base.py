@@ -15,12 +15,7 @@ from islcv.core.tables.table import Labels, Rows, Table
 # is the second class's, or with more classes one for each; a score need only rank the rows, and is
 # the probability wherever the model has one.
 Output = Literal["prediction", "probability", "score"]
-Said = dict[Output, np.ndarray]  # what one model says about some rows
-
-
-def joined(parts: Sequence[Said]) -> Said:
-    """What was said about several sets of rows, end to end."""
-    return {output: np.concatenate([part[output] for part in parts]) for output in parts[0]}
+Said = dict[Output, np.ndarray]  # what is said about some rows
 
 
 class Response(NamedTuple):

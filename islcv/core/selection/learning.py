@@ -14,7 +14,7 @@ from islcv.core.arguments import check_seed, explaining_keywords
 from islcv.core.crossval import TEN_FOLDS
 from islcv.core.experiment import set_up
 from islcv.core.messages import rows
-from islcv.core.models.base import Problem, Said, joined
+from islcv.core.models.base import Problem
 from islcv.core.results import CrossValidation
 from islcv.core.splits import Splits
 from islcv.core.tables.table import Table
@@ -116,7 +116,8 @@ def learning_curve(
         training[at], held_out[at] = found
 
     labels = experiment.labels
-    results = [CrossValidation(experiment, list(map(joined, by_model))) for by_model in held_out]
+    said = (np.array([np.concatenate(parts) for parts in by_model]) for by_model in held_out)
+    results = [CrossValidation(experiment, {chosen.output: values}) for values in said]
     index = pd.Index(counts, name="training rows")
     tables = [cv.error for cv in results], [cv.se for cv in results], training.mean(axis=2)
     error, se, training_error = (pd.DataFrame(np.array(t), index, labels) for t in tables)
@@ -125,15 +126,14 @@ def learning_curve(
 
 def _fit(
     problem: Problem, train: np.ndarray, test: np.ndarray, loss: losses.Loss
-) -> tuple[float, Said]:
+) -> tuple[float, np.ndarray]:
     """One fit's training error, and what it says about the held-out rows."""
     try:
         said = problem.fit(train).output(problem.table, np.append(train, test), loss.output)
     except ValueError as error:
         raise ValueError(f"With {rows(len(train))} to train on (see sizes=): {error}") from error
     on_training_rows, on_test_rows = np.split(said, [len(train)])
-    training_error = loss(problem.response.values[train], on_training_rows)
-    return training_error, {loss.output: on_test_rows.copy()}
+    return loss(problem.response.values[train], on_training_rows), on_test_rows.copy()
 
 
 def _orders(splitter: Any, drawn: Splits, table: Table, seed: int | None) -> list[np.ndarray]:

@@ -13,7 +13,7 @@ from islcv.core import losses
 from islcv.core.arguments import explaining_keywords
 from islcv.core.crossval import TEN_FOLDS, held_out
 from islcv.core.experiment import Experiment, set_up
-from islcv.core.models.base import Fit, Problem, Said, joined
+from islcv.core.models.base import Fit, Problem, Said
 from islcv.core.models.candidates import Candidates
 from islcv.core.models.fitted import FittedModel
 from islcv.core.results import CrossValidation
@@ -156,7 +156,7 @@ class NestedCrossValidation(CrossValidation):
     def __init__(self, search: Search, found: Iterable[tuple[int, np.ndarray, Said]]) -> None:
         experiment, (positions, errors, said) = search.experiment, zip(*found, strict=True)
         whole = replace(experiment, models=Candidates({"tuned": search}), problems=[search])
-        super().__init__(whole, [joined(said)])
+        super().__init__(whole, {o: np.concatenate([s[o] for s in said])[None] for o in said[0]})
         index, labels = pd.RangeIndex(len(positions), name="split"), list(experiment.models)
         self.choices = pd.Series([labels[p] for p in positions], index, name=experiment.models.axis)
         self.inner_errors = pd.DataFrame(np.array(errors), index, experiment.labels)

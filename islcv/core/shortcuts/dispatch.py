@@ -4,17 +4,19 @@ For a formula, one does if the span of its columns is the same whichever rows tr
 trains on all the rows that it does not hold out. A split that it cannot vouch for is refitted.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from islcv.core.experiment import Experiment
 from islcv.core.formulas.design import Design
-from islcv.core.models.base import Output, Problem, Said
+from islcv.core.models.base import Problem
 from islcv.core.models.estimators import Estimator
 from islcv.core.models.generalised import Generalised
 from islcv.core.models.linear import LeastSquares, Linear
 from islcv.core.models.orthonormal import gram_matrices, orthonormalise
+from islcv.core.predictions import Predictions
 from islcv.core.shortcuts import estimators, least_squares, newton
 from islcv.core.splits import Splits
 from islcv.core.tables.table import ALL
@@ -29,12 +31,10 @@ class FoldModels(NamedTuple):
     trusted: np.ndarray
 
 
-def held_out(
-    problems: Sequence[Problem], splits: Splits, outputs: Sequence[Output], n_jobs: int | None
-) -> Iterator[tuple[int, Said, np.ndarray]]:
-    """Yield a model's position, what it says of the held-out rows, and which splits to trust."""
-    linear, others = {}, {}
-    for position, problem in enumerate(problems):
+def take_shortcuts(experiment: Experiment, found: Predictions, n_jobs: int | None) -> None:
+    """Record all that can be found without refitting."""
+    splits, linear, others = experiment.splits, {}, {}
+    for position, problem in enumerate(experiment.problems):
         if isinstance(problem, Estimator):
             others[position] = problem
         elif isinstance(problem, LeastSquares) and _applies(problem, splits):
@@ -42,13 +42,12 @@ def held_out(
         elif isinstance(problem, Generalised) and (fits := fold_models(problem, splits)):
             coefficients, x = fits.coefficients[splits.owners], fits.columns[:, splits.held_out]
             values = np.einsum("ij,ji->i", coefficients, x)
-            yield position, {o: problem.finish(values, o) for o in outputs}, fits.trusted
+            said = {output: problem.finish(values, output) for output in experiment.outputs}
+            found.record(position, None, said, fits.trusted)
     for chain in _chains(linear):
-        found = _nested_least_squares([linear[link] for link in chain], splits)
-        for position, predicted, trusted in zip(chain, *found, strict=True):
-            yield position, {"prediction": predicted}, trusted
-    if others:
-        yield from estimators.held_out(others, splits, outputs, n_jobs)
+        predicted, trusted = _nested_least_squares([linear[link] for link in chain], splits)
+        found.record(chain, None, {"prediction": predicted}, trusted)
+    estimators.take_shortcuts(others, found, n_jobs)
 
 
 def fold_models(problem: Problem, splits: Splits) -> FoldModels | None:
@@ -127,8 +126,6 @@ def _nested_least_squares(
         if len(splits) < len(rows):
             predicted, trusted, _ = least_squares.folds(*arguments, splits)
         else:
-            predicted, trusted = least_squares.leave_one_out(*arguments)
-            if not np.array_equal(rows, np.arange(table.n)):
-                predicted, trusted = predicted[:, rows], trusted[:, rows]
+            predicted, trusted = map(splits.of_rows, least_squares.leave_one_out(*arguments))
     predicted += offset
     return predicted, trusted

@@ -1,6 +1,6 @@
 """Decide which shortcut each of scikit-learn's estimators takes, if any."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 
 import numpy as np
@@ -8,28 +8,26 @@ from threadpoolctl import ThreadpoolController
 
 from islcv import parallel
 from islcv.core import limits
-from islcv.core.models.base import Fit, Output, Problem, Said
+from islcv.core.models.base import Fit, Problem
 from islcv.core.models.estimators import Estimator, EstimatorFit
 from islcv.core.models.settings import same
+from islcv.core.predictions import Predictions
 from islcv.core.shortcuts import penalties, shared_steps
 from islcv.core.shortcuts.paths import Path, paths
 from islcv.core.splits import Splits
 from islcv.core.tables.table import Rows
 
 
-def held_out(
-    problems: Mapping[int, Estimator], splits: Splits, outputs: Sequence[Output], n_jobs: int | None
-) -> Iterator[tuple[int, Said, np.ndarray]]:
-    """Yield a model's position, what it says of the held-out rows, and which splits to trust."""
+def take_shortcuts(
+    problems: Mapping[int, Estimator], found: Predictions, n_jobs: int | None
+) -> None:
+    """Record all that can be found without fitting each model to each split."""
     stepwise = []
     for path in paths(problems):
-        if found := _penalised(path, splits):
-            for position, predicted, trusted in zip(path.positions, *found, strict=True):
-                yield position, {"prediction": predicted}, trusted
-        elif _gains_by_steps(path, splits, n_jobs):
+        if not _penalised(path, found) and _gains_by_steps(path, found.splits, n_jobs):
             stepwise.append(path)
-    for position, said in shared_steps.held_out(stepwise, problems, splits, outputs, n_jobs):
-        yield position, said, np.ones(len(splits), dtype=bool)
+    if stepwise:
+        shared_steps.run(stepwise, found, n_jobs)
 
 
 def _gains_by_steps(path: Path, splits: Splits, n_jobs: int | None) -> bool:
@@ -64,36 +62,32 @@ def _is_penalised(path: Path) -> bool:
     return problem.table.predictors(problem.columns).array is not None
 
 
-def _penalised(path: Path, splits: Splits) -> penalties.Found | None:
-    """The whole path on every split, with no call to scikit-learn's fit."""
-    problem, scaled = path.problem, len(path.steps) > 1
-    if not _is_penalised(path):
-        return None
+def _penalised(path: Path, found: Predictions) -> bool:
+    """Record the whole path on every split with no call to scikit-learn's fit, if that can be."""
+    problem, splits, scaled = path.problem, found.splits, len(path.steps) > 1
     # A scaler changes with every split, and then one decomposition cannot serve them all.
     plain_ridge = path.kind == "Ridge" and not scaled
     one_out = splits.trains_on_the_rest and len(splits) == len(splits.held_out) >= penalties.FEWEST
-    if len(path.values) < penalties.FEWEST and not (plain_ridge and one_out):
-        return None
+    pays = len(path.values) >= penalties.FEWEST or (plain_ridge and one_out)
+    if not (pays and _is_penalised(path)):
+        return False
     x, alphas = problem.table.predictors(problem.columns).array, np.array(path.values, dtype=float)
     if (data := penalties.side_by_side(x, problem.response.values)) is None:
-        return None
+        return False
     if plain_ridge and one_out:
-        predicted, trusted = penalties.ridge_leave_one_out(data, alphas)
-        if np.array_equal(splits.held_out, np.arange(splits.n)):
-            return predicted, trusted
-        return predicted[:, splits.held_out], trusted[:, splits.held_out]
+        predicted, trusted = map(splits.of_rows, penalties.ridge_leave_one_out(data, alphas))
+        found.record(path.positions, None, {"prediction": predicted}, trusted)
+        return True
     if plain_ridge and splits.n <= data.shape[1]:
         results = penalties.wide_ridge(data, splits, alphas)
     else:
         folds = (fold.standardised() if scaled else fold for fold in penalties.folds(data, splits))
         results = (penalties.METHODS[path.kind](fold, alphas) for fold in folds)
-    predicted = np.empty((len(alphas), len(splits.held_out)))
-    trusted = np.empty((len(alphas), len(splits)), dtype=bool)
     # numpy and SciPy each bring a BLAS. Called by turns, their threads wait for each other's cores.
     with _thread_pools().limit(limits=1, user_api="blas"):
-        for split, found in enumerate(parallel.progress(results, len(splits), "Fitting")):
-            predicted[:, splits.span(split)], trusted[:, split] = found
-    return predicted, trusted
+        for split, (said, trusted) in enumerate(parallel.progress(results, len(splits), "Fitting")):
+            found.record(path.positions, split, {"prediction": said}, trusted)
+    return True
 
 
 @cache

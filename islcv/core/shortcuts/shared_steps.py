@@ -4,7 +4,8 @@ A step may overwrite what it is given, while others are still to see it. So each
 """
 
 import copy
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,9 +16,9 @@ from islcv.core.models.base import Output, Said
 from islcv.core.models.estimators import Estimator, EstimatorFit
 from islcv.core.models.full_rank import require_least_squares
 from islcv.core.models.settings import ATOMS, same, varied
+from islcv.core.predictions import Predictions
 from islcv.core.shortcuts import neighbours, penalties
 from islcv.core.shortcuts.paths import KINDS, Path
-from islcv.core.splits import Splits
 
 
 @dataclass
@@ -39,54 +40,35 @@ class Branch:
         return alike[-1]
 
 
-def held_out(
-    paths: Sequence[Path],
-    problems: Mapping[int, Estimator],
-    splits: Splits,
-    outputs: Sequence[Output],
-    n_jobs: int | None,
-) -> Iterator[tuple[int, Said]]:
-    """Yield each model's position, and what it says of every held-out row."""
-    by_input: dict[Any, list[Path]] = {}
+def run(paths: Sequence[Path], found: Predictions, n_jobs: int | None) -> None:
+    """Record what the models on these paths say, with one task for each split."""
+    roots: dict[Any, Branch] = {}  # The first step of each is the problem that reads the table.
     for path in paths:
-        by_input.setdefault((path.problem.name_blind, *path.problem.columns), []).append(path)
-    for alike in by_input.values():
-        root, members = Branch(), dict[int, Estimator]()
-        for path in alike:
-            branch = root
-            for step in path.steps[:-1]:
-                branch = branch.then(step)
-            branch.paths.append(path)
-            members |= {position: problems[position] for position in path.positions}
-        shape, count = paths[0].problem.response.shape, len(splits.held_out)
-        said = {p: {output: np.empty(shape(count, output)) for output in outputs} for p in members}
-        tasks = ((root, members, train, test, outputs) for train, test in splits)
-        for split, found in enumerate(parallel.run(_one_split, tasks, len(splits), n_jobs=n_jobs)):
-            for position, part in found.items():
-                for output in outputs:
-                    said[position][output][splits.span(split)] = part[output]
-        yield from said.items()
+        problem = path.problem
+        branch = roots.setdefault((problem.name_blind, *problem.columns), Branch(problem))
+        for step in path.steps[:-1]:
+            branch = branch.then(step)
+        branch.paths.append(path)
+    tasks = ((list(roots.values()), *split, list(found.shapes)) for split in found.splits)
+    for split, said in enumerate(parallel.run(_one_split, tasks, len(found.splits), n_jobs=n_jobs)):
+        for position in said:
+            found.record(position, split, said[position], trusted=True)
 
 
 def _one_split(
-    root: Branch,
-    members: Mapping[int, Estimator],
-    train: np.ndarray,
-    test: np.ndarray,
-    outputs: Sequence[Output],
+    roots: list[Branch], train: np.ndarray, test: np.ndarray, outputs: Sequence[Output]
 ) -> dict[int, Said]:
-    first, found = next(iter(members.values())), dict[int, Said]()
-    x, y = first.training_set(train)
-    try:
-        for path, own_x, own_test in _walk(root, x, y, first.predictors(first.table, test)):
-            found |= _along(path, train, own_x, own_test, outputs)
-            for position, value in zip(path.positions, path.values, strict=True):
-                if position not in found:
-                    found[position] = _last_step(path, value, y, own_x, own_test, outputs)
-    except Exception:  # Whatever a step raised, a refit raises it too, and explains it.
-        pass
-    left = (position for position in members if position not in found)
-    return found | {p: members[p].fit(train).say(first.table, test, outputs) for p in left}
+    found: dict[int, Said] = {}
+    for root in roots:
+        reader: Estimator = root.step
+        x, y = reader.training_set(train)
+        with suppress(Exception):  # Whatever a step raised, the refit raises too, and explains.
+            for path, own_x, own_test in _walk(root, x, y, reader.predictors(reader.table, test)):
+                found |= _along(path, train, own_x, own_test, outputs)
+                for position, value in zip(path.positions, path.values, strict=True):
+                    if position not in found:
+                        found[position] = _last_step(path, value, y, own_x, own_test, outputs)
+    return found
 
 
 def _walk(branch: Branch, x: Any, y: Any, test: Any) -> Iterator[tuple[Path, Any, Any]]:

@@ -61,6 +61,11 @@ class Splits:
         """Where one split's test rows lie in ``held_out``."""
         return slice(self.bounds[split], self.bounds[split + 1])
 
+    def of_rows(self, values: np.ndarray) -> np.ndarray:
+        """From a column for each row of the table, one for each entry of ``held_out``."""
+        in_order = np.array_equal(self.held_out, np.arange(self.n))
+        return values if in_order else values[:, self.held_out]
+
     @property
     def folds(self) -> int:
         """The number of splits in a repeat."""

@@ -214,9 +214,9 @@ def _require_folds(splits: Splits) -> None:
 
 def _row_losses(experiment: Experiment, n_jobs: int | None) -> np.ndarray:
     """The loss of each entry of ``splits.held_out``."""
-    (said,) = held_out(experiment, n_jobs=n_jobs)
+    (said,) = held_out(experiment, n_jobs=n_jobs)[experiment.loss.output]
     actual = experiment.response.values[experiment.splits.held_out]
-    return losses.require_per_row(experiment.loss)(actual, said[experiment.loss.output])
+    return losses.require_per_row(experiment.loss)(actual, said)
 
 
 def _inner_moments(experiment: Experiment, n_jobs: int | None) -> np.ndarray:
