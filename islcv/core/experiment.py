@@ -74,6 +74,8 @@ def set_up(
 ) -> Experiment:
     """Check a public call's arguments against each other, and draw its splits."""
     labelled, table = candidates(models), Table(data)
+    if not hasattr(splits, "split"):  # Pairs of positions may know of groups too.
+        splits = draw(splits, table)
     table.set_aside = set_aside([splits, inner], table)
     problems = bind_all(labelled.values(), table, target)
     response = _one_response(problems)

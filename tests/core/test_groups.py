@@ -52,7 +52,14 @@ def test_rows_and_errors_are_those_of_scikit_learn(visits, ours, theirs):
     assert_allclose(-sk.cross_val_score(model, x, visits.y, cv=ours, **options), expected)
     cv = islcv.cross_validate(model, visits, ours, target="y")
     assert_allclose(cv.fold_errors.iloc[:, 0], expected)
-    assert islcv.cross_validate(model, visits, cv.splits, target="y").error.equals(cv.error)
+    for splits in (cv.splits, list(cv.splits), ours.split(visits), list(ours.split(visits))):
+        again = islcv.cross_validate(model, visits, splits, target="y")
+        assert (again.error.item(), again.se.item()) == (cv.error.item(), cv.se.item())
+
+
+def test_grouped_splits_of_another_table_are_refused(visits):
+    with pytest.raises(ValueError, match="drawn for another table"):
+        islcv.cross_validate("y ~ x", visits, list(BY_PATIENT.split(visits[:100])))
 
 
 def test_a_dot_leaves_the_groups_out(visits):

@@ -52,9 +52,9 @@ class Estimator(Problem):
         self.name_blind = parts.are_name_blind(inside)
         self.set_aside = table.set_aside | set_aside(self.splitters.values(), table)
         self.columns = self._columns(inside)
-        self.predictors(table, slice(0))
+        table.numbers(self.columns)  # It refuses a faulty column.
 
-    def _columns(self, inside: list[Any]) -> list[str]:
+    def _columns(self, inside: list[Any]) -> tuple[str, ...]:
         """All but the response and the groups. Dates go only to a model that picks its columns."""
         roles = {"groups"} if parts.may_pick_columns(inside) else {"groups", "time"}
         others = [name for name in self.table.names if name != self.response.name]
@@ -70,7 +70,7 @@ class Estimator(Problem):
                 f"{left_out!r} holds the groups, so it is no predictor, and the columns after it "
                 "move up. The pipeline picks columns by position: give it their names instead."
             )
-        return columns
+        return tuple(columns)
 
     @cached_property
     def template(self) -> Any:
@@ -90,12 +90,11 @@ class Estimator(Problem):
 
     def predictors(self, table: Table, at: Rows) -> Any:
         """Some rows of the predictors, as a copy: an estimator may scale its input in place."""
-        frame, array = table.predictors(self.columns)
         positions = np.arange(table.n)[at] if isinstance(at, slice) else at
-        if array is None or not self.name_blind:
-            rows = frame.take(positions)  # Of all the rows in order, pandas returns a view.
-            return rows.copy() if len(rows) == table.n else rows
-        return array[positions]
+        if self.name_blind and (array := table.numbers(self.columns)) is not None:
+            return array[positions]
+        rows = table.predictors(self.columns).take(positions)
+        return rows.copy() if len(rows) == table.n else rows  # Of all the rows, it gives a view.
 
     @property
     def has_probabilities(self) -> bool:

@@ -60,10 +60,7 @@ def seed(parts: list[Any]) -> None:
     """Unseeded, a forest or a shuffle would give other numbers on each run and in each process."""
     for part in parts:
         if getattr(part, "random_state", 0) is None:
-            if hasattr(part, "set_params") and "random_state" in part.get_params(deep=False):
-                part.set_params(random_state=0)
-            else:
-                part.random_state = 0
+            part.random_state = 0
         score = getattr(part, "score_func", None)  # Mutual information adds noise to break ties.
         if inspect.isfunction(score) and "random_state" in inspect.signature(score).parameters:
             part.score_func = partial(score, random_state=0)

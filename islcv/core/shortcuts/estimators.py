@@ -10,7 +10,7 @@ from islcv import parallel
 from islcv.core import limits
 from islcv.core.models.base import Fit, Problem
 from islcv.core.models.estimators import Estimator, EstimatorFit
-from islcv.core.models.settings import same
+from islcv.core.models.settings import same, varied
 from islcv.core.predictions import Predictions
 from islcv.core.shortcuts import penalties, shared_steps
 from islcv.core.shortcuts.paths import Path, paths
@@ -41,15 +41,18 @@ def _gains_by_steps(path: Path, splits: Splits, n_jobs: int | None) -> bool:
 
 
 def fit(problem: Problem, train: Rows) -> Fit:
-    """What ``problem.fit(train)`` gives. For the best lasso, that can cost more than the path."""
-    if not isinstance(problem, Estimator) or problem.table.n <= 10 * len(problem.columns):
+    """What ``problem.fit(train)`` gives. For the best penalty, that can cost more than the path."""
+    if not (isinstance(problem, Estimator) and _is_penalised(path := paths({0: problem})[0])):
         return problem.fit(train)
-    if (path := paths({0: problem})[0]).kind != "Lasso" or not _is_penalised(path):
-        return problem.fit(train)
-    # The solver takes the same steps on the Gram matrix, with no passes over the rows.
-    (key,) = (key for key in problem.settings if key.endswith("precompute"))
-    fitted = (problem.variant(problem.changes | {key: True}) or problem).fit(train)
-    return EstimatorFit(problem, fitted.estimator.set_params(**{key: False}))
+    if path.kind == "Lasso" and problem.table.n > 10 * len(problem.columns):
+        # The solver takes the same steps on the Gram matrix, with no passes over the rows.
+        (key,) = (key for key in problem.settings if key.endswith("precompute"))
+        fitted = (problem.variant(problem.changes | {key: True}) or problem).fit(train)
+        return EstimatorFit(problem, fitted.estimator.set_params(**{key: False}))
+    ridge = varied(problem.template, {})
+    if type(ridge).__name__ == "Ridge" and penalties.fit_ridge(ridge, *problem.training_set(train)):
+        return EstimatorFit(problem, ridge)
+    return problem.fit(train)
 
 
 def _is_penalised(path: Path) -> bool:
@@ -59,7 +62,7 @@ def _is_penalised(path: Path) -> bool:
     problem, earlier = path.problem, path.steps[:-1]
     if path.kind not in penalties.METHODS or (earlier and not same(earlier, [StandardScaler()])):
         return False
-    return problem.table.predictors(problem.columns).array is not None
+    return problem.table.numbers(problem.columns) is not None
 
 
 def _penalised(path: Path, found: Predictions) -> bool:
@@ -71,7 +74,7 @@ def _penalised(path: Path, found: Predictions) -> bool:
     pays = len(path.values) >= penalties.FEWEST or (plain_ridge and one_out)
     if not (pays and _is_penalised(path)):
         return False
-    x, alphas = problem.table.predictors(problem.columns).array, np.array(path.values, dtype=float)
+    x, alphas = problem.table.numbers(problem.columns), np.array(path.values, dtype=float)
     if (data := penalties.side_by_side(x, problem.response.values)) is None:
         return False
     if plain_ridge and one_out:

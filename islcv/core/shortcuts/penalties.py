@@ -101,6 +101,23 @@ def ridge(fold: Fold, alphas: np.ndarray) -> Found:
     return fold.predict(coefficients), trusted
 
 
+def fit_ridge(model: Any, x: np.ndarray, y: np.ndarray) -> bool:
+    """Give a ``Ridge`` the attributes that its fit would, unless rounding could tell them apart."""
+    if (data := side_by_side(x, y)) is None:
+        return False
+    fold = Fold.of_rows(data, data[:0])
+    x, y, is_wide = data[:, :-1], data[:, -1], fold.gram is None
+    products, right = (x @ x.T, y) if is_wide else (fold.gram[:-1, :-1], fold.gram[-1, :-1])
+    if products.trace() > WORST_CONDITION * model.alpha:
+        return False
+    solved = np.linalg.solve(products + model.alpha * np.eye(len(products)), right)
+    model.coef_ = solved @ x if is_wide else solved
+    model.intercept_ = fold.means[-1] - fold.means[:-1] @ model.coef_
+    model.n_features_in_, model.n_iter_ = x.shape[1], None
+    model.solver_ = "cholesky" if model.solver == "auto" else model.solver
+    return True
+
+
 def _one_by_one(
     gram: np.ndarray, alphas: np.ndarray, wanted: Any
 ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:

@@ -45,7 +45,7 @@ def run(paths: Sequence[Path], found: Predictions, n_jobs: int | None) -> None:
     roots: dict[Any, Branch] = {}  # The first step of each is the problem that reads the table.
     for path in paths:
         problem = path.problem
-        branch = roots.setdefault((problem.name_blind, *problem.columns), Branch(problem))
+        branch = roots.setdefault((problem.name_blind, problem.columns), Branch(problem))
         for step in path.steps[:-1]:
             branch = branch.then(step)
         branch.paths.append(path)

@@ -10,6 +10,12 @@ import numpy as np
 Pair = tuple[np.ndarray, np.ndarray]
 
 
+class Split(Pair):
+    """A pair that remembers its groups or times, so that a list of them is as good as `Splits`."""
+
+    about: dict[str, Any]
+
+
 @dataclass(frozen=True, eq=False)
 class Splits:
     """A sequence of ``(train, test)`` row positions, in repeats of equally many splits."""
@@ -44,9 +50,10 @@ class Splits:
         split = range(len(self))[split]
         test = self.held_out[self.span(split)]
         train = None if self.trains is None else self.trains[split]
-        if train is None:
-            return np.delete(np.arange(self.n), test), test
-        return train.astype(np.intp, copy=False), test
+        train = np.delete(np.arange(self.n), test) if train is None else train
+        pair = Split((train.astype(np.intp, copy=False), test))
+        pair.about = {"groups": self.groups, "group_codes": self.group_codes, "time": self.time}
+        return pair
 
     def __iter__(self) -> Iterator[Pair]:
         return (self[split] for split in range(len(self)))

@@ -62,13 +62,6 @@ def spelt(level: Any) -> str:
 Values = np.ndarray | Labels
 
 
-class Predictors(NamedTuple):
-    """Columns for an estimator: as a table, and as floats too if all of them are numbers."""
-
-    frame: pd.DataFrame
-    array: np.ndarray | None
-
-
 class Table:
     """The user's DataFrame as it was at the call. It is never changed, nor its index used.
 
@@ -87,7 +80,8 @@ class Table:
         self._series: dict[str, pd.Series] = {}
         self._values: dict[str, Values] = {}
         self._labels: dict[str, Labels] = {}
-        self._predictors: dict[tuple[str, ...], Predictors] = {}
+        self._predictors: dict[tuple[str, ...], pd.DataFrame] = {}
+        self._numbers: dict[tuple[str, ...], np.ndarray | None] = {}
 
     def take(self, rows: Rows) -> "Table":
         """Some of the rows, as a table of their own."""
@@ -128,12 +122,22 @@ class Table:
         """The number of different values in a column, or with none named, the number of rows."""
         return self.n if name is None else len(self.labels(name).levels)
 
-    def predictors(self, names: Iterable[str]) -> Predictors:
+    def predictors(self, names: tuple[str, ...]) -> pd.DataFrame:
         """Some columns in the types that pd.read_csv gives. Gaps stay, to be imputed."""
-        key = tuple(names)
-        if key not in self._predictors:
-            self._predictors[key] = self._gather(key)
-        return self._predictors[key]
+        if names not in self._predictors:
+            self._predictors[names] = self._gather(names)
+        return self._predictors[names]
+
+    def numbers(self, names: tuple[str, ...]) -> np.ndarray | None:
+        """The same as an array of floats, if all of them are numbers."""
+        if names not in self._numbers:
+            array = None
+            if _has_only_numbers(self.frame) and not self._were_labels(names):
+                array = self.frame.to_numpy(float)[:, list(map(self._position, names))]
+            elif _has_only_numbers(frame := self.predictors(names)):
+                array = frame.to_numpy(float)
+            self._numbers[names] = None if array is None else np.ascontiguousarray(array)
+        return self._numbers[names]
 
     def others(self, used: Iterable[str]) -> list[str]:
         """The names of all columns but ``used``: what "every other column" stands for."""
@@ -160,16 +164,18 @@ class Table:
             raise ValueError(f"Several columns are called {name!r}. Rename all but one.")
         return self._positions[name]
 
-    def _gather(self, names: tuple[str, ...]) -> Predictors:
-        frame = self.frame.take(np.array([self._position(name) for name in names]), axis=1)
-        frame.index, frame.columns = pd.RangeIndex(self.n), pd.Index(np.array(names, dtype=object))
-        may_be_labels = self.like is not None and self.like.predictors(names).array is None
-        for name, dtype in zip(names, frame.dtypes.to_numpy(), strict=True):
+    def _were_labels(self, names: tuple[str, ...]) -> bool:
+        return self.like is not None and self.like.numbers(names) is None
+
+    def _gather(self, names: tuple[str, ...]) -> pd.DataFrame:
+        frame = self.frame.take(list(map(self._position, names)), axis=1)
+        frame.index, frame.columns = pd.RangeIndex(self.n), pd.Index(names)
+        may_be_labels = self._were_labels(names)
+        for name, dtype in frame.dtypes.items():
             if may_be_labels or not isinstance(dtype, np.dtype) or dtype.kind == "O":
                 self._refuse_numbers_as_text(self.series(name))
                 frame[name] = columns.plain(self.series(name).reset_index(drop=True))
-        numeric = all(dtype.kind in "biuf" for dtype in set(frame.dtypes.to_numpy()))
-        return Predictors(frame, np.ascontiguousarray(frame.to_numpy(float)) if numeric else None)
+        return frame
 
     def _read(self, name: Hashable) -> Values:
         column = self.series(name)
@@ -218,6 +224,11 @@ def refuse_nameless(predictors: Iterable[str]) -> None:
             f"Column {name!r} had no name in the file, as saved row numbers have none. Remove it "
             f"with data.drop(columns={name!r}), or give it a name if it is a predictor."
         )
+
+
+def _has_only_numbers(frame: pd.DataFrame) -> bool:
+    kinds = set(frame.dtypes.to_numpy())
+    return all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in kinds)
 
 
 def _require_frame(data: Any) -> None:

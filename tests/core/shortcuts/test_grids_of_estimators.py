@@ -154,11 +154,11 @@ def test_pipelines_that_share_steps_equal_refitting(seed, splits, drawn, output)
 @pytest.mark.parametrize("front", [[], [StandardScaler()], [MinMaxScaler()]])
 @pytest.mark.parametrize("splits", [islcv.kfold(3), islcv.loo(), islcv.rolling(2)])
 @pytest.mark.parametrize("kind", [Ridge, Lasso])
-def test_an_ordinary_path_fits_only_the_winner(shape, front, splits, kind):
+def test_an_ordinary_path_fits_no_more_than_the_winner(shape, front, splits, kind):
     models = islcv.grid(behind(front, kind()), alpha=[3, 1, 0.3, 0.1])
     with counting(kind) as fit:
         islcv.tune(models, table(*shape), splits, target="y")
-    assert fit.call_count == 1
+    assert fit.call_count == (0 if kind is Ridge and not front else 1)
 
 
 @pytest.mark.parametrize(("kind", "splits"), [(Ridge, TWO), (Ridge, islcv.loo()), (Lasso, TWO)])
@@ -281,3 +281,18 @@ def test_memory_grows_in_step_with_the_table(model, splits, shapes):
 
     small, large = map(peak, shapes)
     assert large < 11 * small
+
+
+@pytest.mark.filterwarnings("ignore::scipy.linalg.LinAlgWarning")
+@settings(max_examples=40)
+@given(tables(), st.sampled_from(ALPHAS), st.sampled_from(["auto", "svd"]))
+def test_a_winning_ridge_has_every_attribute_of_scikit_learns_fit(data, alpha, solver):
+    model = Ridge(alpha, solver=solver, random_state=0)
+    ours = vars(islcv.tune([model], data, TWO, target="y").model.estimator)
+    theirs = vars(model.fit(data.drop(columns="y"), data.y))
+    assert ours.keys() == theirs.keys()
+    for name, value in theirs.items():
+        if name in {"coef_", "intercept_"}:
+            assert_allclose(ours[name], value, atol=1e-6 * np.abs(value).max())
+        else:
+            assert np.array_equal(ours[name], value)
