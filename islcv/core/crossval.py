@@ -83,8 +83,9 @@ def held_out(experiment: Experiment, *, n_jobs: int | None = None, shortcut: boo
             f"No shortcut applies, so one model would be fitted {fits:,} times to about "
             f"{splits.n:,} rows. Use fewer splits: with so many rows, kfold(10) is as good."
         )
-    pending = np.argwhere(~found.known).tolist()
+    pending = np.argwhere(~found.known)
     tasks = ((problems[model], *splits[split], experiment.outputs) for model, split in pending)
     for task, said in enumerate(parallel.run(refit, tasks, len(pending), n_jobs=n_jobs)):
-        found.record(*pending[task], said, trusted=True)
+        model, split = pending[task]
+        found.record(model, split, said, trusted=True)
     return found.said

@@ -193,15 +193,15 @@ def test_other_contrasts_become_a_baseline(run):
 @pytest.mark.parametrize(
     ("call", "words"),
     [
-        ("cross_validate(glm('up ~ a'), rare, 4, loss='1-auc')", "kfold(k, stratify=...)"),
+        ("cross_validate(glm('up ~ a'), rare, 3, loss='1-auc')", "kfold(k, stratify=...)"),
         ("bootstrap_error(glm('up ~ a'), rare)", "kfold(stratify='up')"),
     ],
 )
 def test_a_rare_class_is_stratified(run, call, words):
-    rare = "data.assign(up=data.index.isin([0, 1, 2, 3]))"
+    rare = "data.assign(up=data.index.isin([0, 1, 2]))"
     assert words in refusal(run, call.replace("rare", rare))
-    splits = words.replace("k, stratify=...", "4, stratify='up'")
+    splits = words.replace("k, stratify=...", "3, stratify='up'")
     loss = "1-auc" if "auc" in call else "error_rate"
     cv = run(f"cross_validate(glm('up ~ a'), {rare}, {splits}, loss={loss!r})")
-    assert all(np.isin([0, 1, 2, 3], test).sum() <= 1 for _, test in cv.splits)
+    assert all(np.isin([0, 1, 2], test).sum() <= 1 for _, test in cv.splits)
     assert 0 < cv.error.item() < 1

@@ -101,9 +101,10 @@ def _of_pairs(pairs: Iterable[Any], n: int) -> Splits:
         raise ValueError(
             "There are no splits. A generator can be used only once: keep it with list(...)."
         )
-    about = getattr(pair, "about", {}) | {"trains": trains, "trains_on_the_rest": the_rest}
+    about = getattr(pair, "about", {})
     if about.get("groups") is not None and len(about["group_codes"]) != n:
         raise ValueError("These splits were drawn for another table. Pass the splitter itself.")
+    about = about | {"trains": trains, "trains_on_the_rest": the_rest}
     return Splits.of_tests(n, tests, repeats=_repeats(tests, n), **about)
 
 
