@@ -49,9 +49,10 @@ def fit(problem: Problem, train: Rows) -> Fit:
         (key,) = (key for key in problem.settings if key.endswith("precompute"))
         fitted = (problem.variant(problem.changes | {key: True}) or problem).fit(train)
         return EstimatorFit(problem, fitted.estimator.set_params(**{key: False}))
-    ridge = varied(problem.template, {})
-    if type(ridge).__name__ == "Ridge" and penalties.fit_ridge(ridge, *problem.training_set(train)):
-        return EstimatorFit(problem, ridge)
+    if path.kind == "Ridge" and problem.template is path.steps[-1]:
+        ridge, x = varied(problem.template, {}), np.asarray(problem.table.numbers(problem.columns))
+        if penalties.fit_ridge(ridge, x[train], problem.response.values[train]):
+            return EstimatorFit(problem, ridge)
     return problem.fit(train)
 
 

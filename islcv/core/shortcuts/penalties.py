@@ -57,7 +57,10 @@ class Fold(NamedTuple):
 
 
 def side_by_side(x: Any, y: np.ndarray | float) -> np.ndarray | None:
-    """The predictors and then the response, unless a number is missing or its square overflows."""
+    """The predictors and then the response, as a copy that the methods here may overwrite.
+
+    None if a number is missing, or its square overflows.
+    """
     data = np.empty((len(x), x.shape[1] + 1))
     data[:, :-1], data[:, -1] = x, y
     return data if np.vdot(data, data) < 1e200 else None
@@ -170,8 +173,9 @@ def _by_kernel(
 @np.errstate(divide="ignore", invalid="ignore")  # Such a row is not trusted.
 def ridge_leave_one_out(data: np.ndarray, alphas: np.ndarray) -> Found:
     """Each residual over one minus its leverage, as for least squares. Trust is row by row."""
-    n, centred = len(data), data - np.ones(len(data)) @ data / len(data)
-    x, y, actual = centred[:, :-1], centred[:, -1].copy(), data[:, -1].copy()
+    n, actual = len(data), data[:, -1].copy()
+    data -= np.ones(n) @ data / n
+    x, y = data[:, :-1], data[:, -1].copy()
     if n <= data.shape[1]:
         misses, trusted = _wide_leave_one_out(x @ x.T, y, alphas)
         return actual - misses, np.broadcast_to(trusted[:, None], misses.shape)
