@@ -128,6 +128,20 @@ def _even(n: int) -> pd.DataFrame:
     return curve(n).assign(x=np.random.default_rng(0).random(n))
 
 
+def large_tables() -> Iterator[Race]:
+    long, broad = wide(10**6, 9), wide(20_000, 200)
+    check = partial(islcv.check_table, long, numbers=list(long.columns))
+    yield Race("`check_table`, 10 columns, 1,000,000 rows", check)
+    start = partial(islcv.bootstrap, lambda rows: rows["y"].mean(), long, 2)
+    yield Race("`bootstrap`, its first two resamples of the same table", start)
+    yield Race(
+        "`r.cv_glm`, LOOCV, 20,000 × 200",
+        lambda: islcv.r.cv_glm(broad, "y ~ .").raw,
+        "our `cross_validate`, with no adjustment",
+        partial(error, "y ~ .", broad, islcv.loo()),
+    )
+
+
 def the_rest() -> Iterator[Race]:
     for n, sets in [(30, 1000), (500, 10_000)]:
         yield Race(
@@ -166,4 +180,4 @@ def _start(module: str) -> int:
 
 def main() -> None:
     plt.switch_backend("Agg")
-    run([*selection(), *resampling(), *groups_and_tables(), *the_rest()])
+    run([*selection(), *resampling(), *groups_and_tables(), *large_tables(), *the_rest()])
