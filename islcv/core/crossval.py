@@ -83,9 +83,9 @@ def held_out(experiment: Experiment, *, n_jobs: int | None = None, shortcut: boo
             f"No shortcut applies, so one model would be fitted {fits:,} times to about "
             f"{splits.n:,} rows. Use fewer splits: with so many rows, kfold(10) is as good."
         )
-    pending = np.argwhere(~found.known)
-    tasks = ((problems[model], *splits[split], experiment.outputs) for model, split in pending)
+    pending = np.argwhere(~found.known.T)  # Split by split, so that a faulty model fails at once.
+    tasks = ((problems[model], *splits[split], experiment.outputs) for split, model in pending)
     for task, said in enumerate(parallel.run(refit, tasks, len(pending), n_jobs=n_jobs)):
-        model, split = pending[task]
+        split, model = pending[task]
         found.record(model, split, said, trusted=True)
     return found.said

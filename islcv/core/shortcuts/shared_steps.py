@@ -5,7 +5,6 @@ A step may overwrite what it is given, while others are still to see it. So each
 
 import copy
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -50,9 +49,15 @@ def run(paths: Sequence[Path], found: Predictions, n_jobs: int | None) -> None:
             branch = branch.then(step)
         branch.paths.append(path)
     tasks = ((list(roots.values()), *split, list(found.shapes)) for split in found.splits)
-    for split, said in enumerate(parallel.run(_one_split, tasks, len(found.splits), n_jobs=n_jobs)):
-        for position in said:
-            found.record(position, split, said[position], trusted=True)
+    results = parallel.run(_one_split, tasks, len(found.splits), n_jobs=n_jobs)
+    try:
+        for split, said in enumerate(results):
+            for position in said:
+                found.record(position, split, said[position], trusted=True)
+    except Warning:  # The user has asked for warnings to be errors.
+        raise
+    except Exception:  # Whatever a step raised, a refit raises it too, and explains it.
+        pass
 
 
 def _one_split(
@@ -62,12 +67,11 @@ def _one_split(
     for root in roots:
         reader: Estimator = root.step
         x, y = reader.training_set(train)
-        with suppress(Exception):  # Whatever a step raised, the refit raises too, and explains.
-            for path, own_x, own_test in _walk(root, x, y, reader.predictors(reader.table, test)):
-                found |= _along(path, train, own_x, own_test, outputs)
-                for position, value in zip(path.positions, path.values, strict=True):
-                    if position not in found:
-                        found[position] = _last_step(path, value, y, own_x, own_test, outputs)
+        for path, own_x, own_test in _walk(root, x, y, reader.predictors(reader.table, test)):
+            found |= _along(path, train, own_x, own_test, outputs)
+            for position, value in zip(path.positions, path.values, strict=True):
+                if position not in found:
+                    found[position] = _last_step(path, value, y, own_x, own_test, outputs)
     return found
 
 

@@ -244,6 +244,20 @@ def test_what_a_refit_refuses_is_still_refused(models, gap, message):
         islcv.cross_validate(models, data, TWO, target="y")
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_warning_from_shared_steps_can_be_made_an_error():
+    models = islcv.grid(make_pipeline(PCA(), Lasso(max_iter=1, tol=0)), alpha=[0.1, 0.01])
+    with pytest.raises(UserWarning, match="did not converge"):
+        islcv.cross_validate(models, table(), TWO, target="y")
+
+
+def test_a_faulty_model_is_refused_on_the_first_split():
+    models = islcv.grid(make_pipeline(StandardScaler(), PCA(), Ridge()), n_components=[1, 2, 99])
+    with counting(StandardScaler) as fit, pytest.raises(ValueError, match="n_components=99"):
+        islcv.cross_validate(models, table(), islcv.loo(), target="y")
+    assert fit.call_count == 1 + len(models)
+
+
 @pytest.mark.parametrize("model", [Ridge(), Lasso(), make_pipeline(StandardScaler(), Lasso())])
 def test_the_winner_is_the_model_that_scikit_learn_fits(model):
     data, models = table(200, 8), islcv.grid(model, alpha=[3, 0.1, 0.01, 0.001])
