@@ -22,7 +22,7 @@ PICTURES = ".jp-OutputArea img:is([alt], [title]):visible"
 expect.set_options(timeout=60_000)
 
 
-@pytest.fixture(scope="class")
+@pytest.fixture(scope="module")
 def lab():
     with browser.jupyterlab() as lab:
         yield lab
@@ -73,16 +73,17 @@ class TwoDays:
             option.locator("summary").click()
             expect(option.locator("strong").first).to_be_visible()
 
-            lesson.run_all()
+            with lesson.out_of_sight():
+                lesson.run_all()
             expect(lesson.page.locator(PICTURES)).to_have_count(pictures)
             assert WAKE not in lesson.page.inner_text(".jp-Notebook")
             assert len(lesson.widgets()) == count(f"picture. {WAKE}", copy)
             for widget in lesson.widgets()[1::2]:
                 assert browser.controls(widget)
                 for control in browser.controls(widget):
-                    before = widget.locator("img").screenshot()
+                    before = browser.picture(widget)
                     browser.move(widget, control)
-                    assert widget.locator("img").screenshot() != before
+                    assert browser.picture(widget) != before
             assert lesson.errors() == []
             lesson.save()
         assert said(copy) == stored
@@ -91,7 +92,7 @@ class TwoDays:
         copy = next_day.folder / path.name
         with next_day.open(copy) as lesson:
             expect(lesson.page.locator(PICTURES)).to_have_count(count('"image/png":', copy))
-            dead = lesson.page.get_by_text("model not found")
+            dead = lesson.page.locator(".jp-OutputArea-output", has_text="model not found")
             expect(dead).to_have_count(count(f'"{WIDGET_VIEW}":', copy))
             text = lesson.page.inner_text(".jp-Notebook")
             assert text.count(WAKE) == count(WAKE, copy)

@@ -25,6 +25,12 @@ SETTINGS = {
     # Every cell is on the page at once, and not only those in view.
     "notebook-extension/tracker": {"windowingMode": "none"},
 }
+# Other tests need nbgrader, which brings these extensions. A student has none of them.
+LAB_EXTRAS = ["@jupyter/nbgrader", "@jupyter-notebook/lab-extension"]
+SERVER_EXTRAS = ["notebook"] + [
+    f"nbgrader.server_extensions.{name}"
+    for name in ("assignment_list", "course_list", "formgrader", "validate_assignment")
+]
 
 
 def find_chromium() -> str | None:
@@ -43,6 +49,15 @@ class Lesson:
     def command(self, name: str) -> None:
         """Run one of JupyterLab's commands and wait for it."""
         self.page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
+
+    @contextmanager
+    def out_of_sight(self) -> Iterator[None]:
+        """Hide the cells meanwhile, so that the browser lays them out once and not at each step."""
+        rule = self.page.add_style_tag(content=".jp-Notebook {display: none}")
+        try:
+            yield
+        finally:
+            rule.evaluate("rule => rule.remove()")
 
     def run_all(self) -> None:
         """Run every cell, and wait for the widgets' pictures."""
@@ -79,19 +94,36 @@ def controls(widget: Locator) -> list[Locator]:
     return widget.locator(CONTROLS).all()
 
 
+def picture(widget: Locator) -> str:
+    """The pixels that a widget shows, as text. One that cannot be seen is an error."""
+    return widget.evaluate(_PIXELS)
+
+
+_PIXELS = """box => {
+    const image = box.querySelector('img'), canvas = document.createElement('canvas')
+    if (!image.checkVisibility({opacityProperty: true, visibilityProperty: true})
+        || !image.clientWidth || !image.clientHeight)
+        throw new Error('The picture is hidden.')
+    canvas.width = image.clientWidth
+    canvas.height = image.clientHeight
+    canvas.getContext('2d').drawImage(image, 0, 0, canvas.width, canvas.height)
+    return canvas.toDataURL()
+}"""
+
+
 def move(widget: Locator, control: Locator) -> float:
     """Move a control one step, as a user would. Returns the seconds until a new picture shows."""
-    control.scroll_into_view_if_needed()
-    widget.evaluate(_WATCH_PICTURE)
-    if control.get_attribute("role") == "slider":
-        at_end = control.get_attribute("aria-valuenow") == control.get_attribute("aria-valuemax")
-        control.press("ArrowLeft" if at_end else "ArrowRight")
-    elif control.evaluate("node => node.tagName") == "SELECT":
-        following = control.evaluate("node => (node.selectedIndex + 1) % node.length")
-        control.select_option(index=following)
+    box, node = widget.element_handle(), control.element_handle()  # Each search takes a while.
+    node.scroll_into_view_if_needed()
+    box.evaluate(_WATCH_PICTURE)
+    if node.get_attribute("role") == "slider":
+        at_end = node.get_attribute("aria-valuenow") == node.get_attribute("aria-valuemax")
+        node.press("ArrowLeft" if at_end else "ArrowRight")
+    elif node.evaluate("node => node.tagName") == "SELECT":
+        node.select_option(index=node.evaluate("node => (node.selectedIndex + 1) % node.length"))
     else:
-        control.click()
-    return widget.evaluate("box => box.changed") / 1000
+        node.click()
+    return box.evaluate("box => box.changed") / 1000
 
 
 _WATCH_PICTURE = """box => {
@@ -118,15 +150,14 @@ class Lab:
         """Open a notebook. One from elsewhere is copied in, so that autosave cannot touch it."""
         if notebook.parent != self.folder:
             shutil.copy(notebook, self.folder)
-        page = self._page
-        page.evaluate(_OPEN, notebook.name)
-        page.wait_for_function(
-            "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-        )
+        lesson = Lesson(self._page)
+        with lesson.out_of_sight():
+            self._page.evaluate(_OPEN, notebook.name)
+            self._page.wait_for_function(_KERNEL_IS_IDLE)
         try:
-            yield Lesson(page)
+            yield lesson
         finally:
-            page.evaluate(_CLOSE)
+            self._page.evaluate(_CLOSE)
 
     def restart(self) -> None:
         """Stop the server and start it again on the same folder, as on the next day."""
@@ -153,14 +184,19 @@ class Lab:
 
 
 _OPEN = """async path => {
+    await (window.stopping ??= {})[path]
     const panel = await jupyterapp.commands.execute('docmanager:open', {path})
     await panel.revealed
     jupyterapp.shell.activateById(panel.id)
 }"""
-_CLOSE = """async () => {
-    const panel = jupyterapp.shell.currentWidget
-    await panel.sessionContext.shutdown()
+_KERNEL_IS_IDLE = (
+    "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+)
+# A kernel takes a second to stop, and only its own notebook need wait for that.
+_CLOSE = """() => {
+    const panel = jupyterapp.shell.currentWidget, {path, id} = panel.sessionContext.session ?? {}
     panel.dispose()
+    if (id) stopping[path] = jupyterapp.serviceManager.sessions.shutdown(id)
 }"""
 
 
@@ -183,9 +219,11 @@ def jupyterlab() -> Iterator[Lab]:
 
 def _start_server(folder: Path, token: str) -> subprocess.Popen[bytes]:
     for plugin, values in SETTINGS.items():
-        file = folder / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(values), encoding="utf-8")
+        _write(folder / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings", values)
+    page = {"disabledExtensions": dict.fromkeys(LAB_EXTRAS, True)}
+    _write(folder / "config" / "labconfig" / "page_config.json", page)
+    server = {"ServerApp": {"jpserver_extensions": dict.fromkeys(SERVER_EXTRAS, False)}}
+    _write(folder / "config" / "jupyter_server_config.json", server)
     shutil.rmtree(folder / "runtime", ignore_errors=True)  # It holds the last server's address.
     environment = os.environ | {
         "JUPYTER_TOKEN": token,
@@ -200,6 +238,11 @@ def _start_server(folder: Path, token: str) -> subprocess.Popen[bytes]:
     command = [sys.executable, "-m", "jupyterlab", *options]
     with (folder / "server.log").open("wb") as log:
         return subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
+
+
+def _write(file: Path, settings: object) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(json.dumps(settings), encoding="utf-8")
 
 
 def _wait_for_url(server: subprocess.Popen[bytes], folder: Path) -> str:
