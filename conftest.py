@@ -1,5 +1,6 @@
 """Settings for the whole test run: the doctests, the notebooks and tests/."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -13,15 +14,21 @@ sys.path.insert(0, str(ROOT))  # for tools/, which is not installed
 # come before numpy is imported. The notebooks' kernels inherit it.
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
+gc.set_threshold(50_000)  # At the default of 700, the collector takes a fifth of the start-up.
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    import matplotlib
-
-    matplotlib.use("Agg")
     # Set here and not in pyproject.toml, where a path would depend on the working directory.
     config.option.nbval_sanitize_with = str(ROOT / "tools" / "nbval.cfg")
     config.option.nbval_current_env = True
+
+
+def pytest_collection_finish() -> None:
+    """Only a process that runs tests gets here: the one that starts the workers need not wait."""
+    import matplotlib
+
+    matplotlib.use("Agg")
+    gc.freeze()  # or every full collection would go through all the libraries again
 
 
 @pytest.fixture(autouse=True)
