@@ -1,13 +1,33 @@
 """The capstone rewards honest analyses and no others. Set ISLCV_SEEDS to try more seeds."""
 
 import os
+from functools import lru_cache
 
 import pytest
+
+from islcv.simulation import assignments
 
 from .analyses import FLAWED, HONEST
 
 SEEDS = range(int(os.environ.get("ISLCV_SEEDS", 1)))
 pytestmark = pytest.mark.parametrize("seed", SEEDS)
+
+
+def drawn_once(draw):
+    @lru_cache(32)
+    def kept(seed, *rest):
+        return draw(seed, *rest)
+
+    return lambda seed, *rest: kept(tuple(seed) if isinstance(seed, list) else seed, *rest).copy()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def shared_shops():
+    """Every analysis meets the same shops, and gets a copy of its own."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("shop_history", "shop_future"):
+            patch.setattr(assignments, name, drawn_once(getattr(assignments, name)))
+        yield
 
 
 def answers(analysis):
