@@ -58,13 +58,20 @@ def site(built):
     return built.front_page.parent
 
 
-def cells_of(path):
-    return nbformat.read(path, as_version=4).cells
+@pytest.fixture(scope="module")
+def pages(site):
+    """Each page and deck, parsed. The tests share them, so none may change one."""
+    return {file: soup(file) for file in site.rglob("*.html")}
+
+
+@cache
+def recipes_of(path):
+    return Lesson(path).recipes()
 
 
 def test_the_course_builds_with_no_problem_and_every_widget_live(built):
     assert built.problems == []
-    live = {recipe.widget for path in lessons() for recipe in Lesson(path).recipes()}
+    live = {recipe.widget for path in lessons() for recipe in recipes_of(path)}
     assert live == set(explorers())
 
 
@@ -74,8 +81,7 @@ def test_the_front_page_has_a_live_figure_and_lists_every_lesson_in_order(built)
     assert [a["href"] for a in front.select("h3 a")] == [f"{p.stem}.html" for p in lessons()]
 
 
-def test_every_address_leads_to_a_file_in_the_site_and_its_anchor(site):
-    pages = {file: soup(file) for file in site.rglob("*.html")}
+def test_every_address_leads_to_a_file_in_the_site_and_its_anchor(site, pages):
     anchors = {file: {tag["id"] for tag in page.select("[id]")} for file, page in pages.items()}
     for file, page in pages.items():
         anchors[file] |= {f"/{tag['data-slide']}" for tag in page.select("[data-slide]")}
@@ -89,10 +95,10 @@ def test_every_address_leads_to_a_file_in_the_site_and_its_anchor(site):
 
 
 @each_lesson
-def test_a_page_is_whole_light_and_does_not_speak_as_if_it_could_run(site, path):
+def test_a_page_is_whole_light_and_does_not_speak_as_if_it_could_run(site, pages, path):
     file = site / f"{path.stem}.html"
-    page = soup(file)
-    cells = [c for c in cells_of(path) if "notebook-only" not in c.metadata.get("tags", [])]
+    page, notebook = pages[file], nbformat.read(path, as_version=4)
+    cells = [c for c in notebook.cells if "notebook-only" not in c.metadata.get("tags", [])]
     pictures = [o for c in cells for o in c.get("outputs", []) if "image/png" in o.get("data", {})]
     assert [img["alt"] for img in page.select(".picture img")] == [
         output.data["text/plain"] for output in pictures
@@ -102,10 +108,10 @@ def test_a_page_is_whole_light_and_does_not_speak_as_if_it_could_run(site, path)
     loaded = {tag.get("src") or tag["href"] for tag in page.select("[src], link")}
     assert file.stat().st_size + sum((site / name).stat().st_size for name in loaded) < 600_000
     assert not page.select("code svg, pre svg"), "some code was drawn as maths"
-    for literal in page.select("svg, code, pre, script"):  # R's $ and a regex's \s belong in code.
-        literal.extract()
-    assert not re.search(r"[$`]|\\[a-zA-Z]|\*\*", page.get_text()), "TeX or Markdown was left raw"
-    assert not re.search(r"(?i)shift\+enter|run (this|the) cell|not attempted", page.get_text())
+    literal = {"svg", "code", "pre", "script"}  # R's $ and a regex's \s belong in code.
+    text = "".join(s for s in page.strings if literal.isdisjoint(tag.name for tag in s.parents))
+    assert not re.search(r"[$`]|\\[a-zA-Z]|\*\*", text), "TeX or Markdown was left raw"
+    assert not re.search(r"(?i)shift\+enter|run (this|the) cell|not attempted", text)
 
 
 @each_lesson
@@ -115,7 +121,7 @@ def test_a_page_fits_a_phone_and_its_widgets_show_their_own_results(site, page, 
     page.evaluate("document.querySelectorAll('.question > button').forEach(skip => skip.click())")
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    for recipe, figure in zip(Lesson(path).recipes(), page.locator(".widget").all(), strict=True):
+    for recipe, figure in zip(recipes_of(path), page.locator(".widget").all(), strict=True):
         explorer = afresh(recipe)
         assert_shows(figure, explorer)
         for name, control in explorer.controls.items():
@@ -131,19 +137,18 @@ SHOWS_AN_ANSWER = """anchor => {
     const seen = node => node.checkVisibility({visibilityProperty: true})
     return [seen(asked), later.some(seen) || asked.querySelector('.visible') !== null]
 }"""
+FOLLOW_A_LINK = """anchor => new Promise(done => {
+    addEventListener('hashchange', () => done(anchor), {once: true})
+    history.replaceState(null, '', '#')
+    location.hash = `#/${anchor}`
+})"""
+ANCHORS = "[...document.querySelectorAll('.asked')].map(asked => asked.dataset.slide)"
 
 
 def assert_waits_for_a_key(page, anchor):
     """Follow a link to a question. It shows with no answer, and one press marks the right one."""
-    page.evaluate(
-        """anchor => new Promise(done => {
-            addEventListener('hashchange', done, {once: true})
-            history.replaceState(null, '', '#')
-            location.hash = `#/${anchor}`
-        })""",
-        anchor,
-    )
-    assert page.evaluate(SHOWS_AN_ANSWER, anchor) == [True, False], anchor
+    on_arrival = f"anchor => ({FOLLOW_A_LINK})(anchor).then({SHOWS_AN_ANSWER})"
+    assert page.evaluate(on_arrival, anchor) == [True, False], anchor
     page.keyboard.press("PageDown")
     assert page.evaluate(SHOWS_AN_ANSWER, anchor) == [True, True], anchor
 
@@ -152,17 +157,17 @@ def assert_waits_for_a_key(page, anchor):
 def test_every_slide_fits_in_large_type_and_every_question_waits_for_a_key(site, page, path):
     present(page, site / "slides" / f"{path.stem}.html")
     assert slide_faults(page) == []
-    for asked in page.locator(".asked").all():
-        assert_waits_for_a_key(page, asked.get_attribute("data-slide"))
+    for anchor in page.evaluate(ANCHORS):
+        assert_waits_for_a_key(page, anchor)
 
 
-def test_every_link_in_the_plans_has_its_slide_and_every_question_is_the_lessons_own(site):
+def test_every_link_in_the_plans_has_its_slide_and_every_question_is_the_lessons_own(site, pages):
     """The test above follows the link to each question, and so to those of the plans."""
     text = (NOTEBOOKS.parent / "docs" / "lectures.md").read_text(encoding="utf-8")
-    plans = soup(site / "plans.html")
+    plans = pages[site / "plans.html"]
     links = [link["href"] for link in plans.select("main a[href^='slides/']")]
     assert len(links) == len(re.findall(r"\]\(\.\./site/slides/", text)) > 0
-    decks = {path.stem: soup(site / "slides" / f"{path.stem}.html") for path in lessons()}
+    decks = {path.stem: pages[site / "slides" / f"{path.stem}.html"] for path in lessons()}
     rows = [
         row.select("td") for row in plans.select("tbody tr") if row.select("a[href^='slides/']")
     ]
