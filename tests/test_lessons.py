@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from functools import cache
 from html import unescape
 from importlib import import_module
 from itertools import dropwhile
@@ -34,9 +35,20 @@ teaching = pytest.mark.parametrize(
 )
 
 
+@cache
+def read(path):
+    """The tests share each notebook, so none may change one."""
+    return nbformat.read(path, as_version=4)
+
+
 @pytest.fixture
 def lesson(path):
-    return nbformat.read(path, as_version=4)
+    return read(path)
+
+
+@pytest.fixture(scope="module")
+def exporter():
+    return HTMLExporter(template_name="basic")
 
 
 @pytest.fixture
@@ -144,9 +156,9 @@ def test_it_shows_four_figures_and_all_of_its_widgets(lesson, path):
     assert path.stat().st_size < 900_000
 
 
-def test_every_picture_has_its_own_alt_text_in_exported_html(lesson):
+def test_every_picture_has_its_own_alt_text_in_exported_html(lesson, exporter):
     assert all("text/html" in picture for picture in pictures(lesson)), "end with plots.show(alt)"
-    page, _ = HTMLExporter(template_name="basic").from_notebook_node(lesson)
+    page, _ = exporter.from_notebook_node(lesson)
     alts = [unescape(alt) for alt in re.findall(r'<img[^>]* alt="([^"]*)"', page)]
     assert alts == [picture["text/plain"] for picture in pictures(lesson)]
     assert len(set(alts)) == len(alts)
@@ -166,7 +178,7 @@ def test_every_cell_has_a_slide_type_and_long_prose_is_off_the_slides(lesson):
 
 def test_links_to_other_lessons_lead_somewhere(lesson):
     for target, anchor in set(re.findall(r"\]\((\d\d-[^)#]+)#?([^)]*)", prose(lesson))):
-        headings = re.findall(r"(?m)^#+ (.+)", prose(nbformat.read(NOTEBOOKS / target, 4)))
+        headings = re.findall(r"(?m)^#+ (.+)", prose(read(NOTEBOOKS / target)))
         anchors = [heading.replace("`", "").replace(" ", "-") for heading in headings]
         assert unquote(anchor) in ["", *anchors], target
 

@@ -17,6 +17,7 @@ import pytest
 from islcv.grading.reporting.records import FORMAT, GRADED, Result, Store
 from islcv.grading.running import sandbox
 from islcv.grading.running.scoring import Marker
+from islcv.seeds import VARIABLE
 
 from .homework import Work, grade, gradebook, marks_of, source_notebook, write_source
 
@@ -107,6 +108,13 @@ def test_a_regrade_is_identical_and_one_file_suits_gradescope(source, tmp_path, 
     assert json.loads((output / "results.json").read_text())["score"] == 6
 
 
+def is_alive(process):
+    """A dead orphan may stay in the table for long, and `psutil.wait_procs` would wait for it."""
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 @pytest.mark.skipif(bool(sandbox.why_unavailable()), reason="no isolation here")
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
 def test_an_interruption_keeps_finished_grades_and_leaves_no_kernel(
@@ -128,8 +136,10 @@ def test_an_interruption_keeps_finished_grades_and_leaves_no_kernel(
         kernels = grader.children(recursive=True)
         grader.send_signal(getattr(signal, stop))
         assert b"Traceback" not in grader.communicate()[1]
-    _, alive = psutil.wait_procs(kernels, timeout=3)
-    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+    deadline = time.monotonic() + 3
+    while alive := list(filter(is_alive, kernels)):
+        assert time.monotonic() < deadline, alive
+        time.sleep(0.02)
     assert Store(output).get("bo") is None
     Work(source).save(handed_in / "bo.ipynb")
     assert grade(*command[1:]) == 0
@@ -161,12 +171,17 @@ def test_a_notebook_out_of_time_has_no_score(source, tmp_path):
     assert (row["status"], row["score"]) == ("ran for more than 1 s in all", "")
 
 
+def slow_answer(delay):
+    """A right answer that is slow in the run that gives the marks, which alone sets the seed."""
+    return f"import os, time\nif {VARIABLE!r} in os.environ: exec({delay!r})\nresult = x.mean()"
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="pins processes to one core")
 def test_a_busy_machine_costs_nothing(source, tmp_path):
     pin = f"import os, time\nos.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])\n"
     work = "began, end = time.time(), time.process_time() + 0.6\n"
     work += "while time.process_time() < end: pass\nassert time.time() - began > 1\n"
-    file = Work(source, a1=pin + work + "result = x.mean()").save(tmp_path / "ann.ipynb")
+    file = Work(source, a1=slow_answer(pin + work)).save(tmp_path / "ann.ipynb")
     busy = [sys.executable, "-Sc", pin + "while True: pass"]
     with contextlib.ExitStack() as closing:
         for _ in range(2):  # a session each, or the scheduler would give the two one share
@@ -178,8 +193,7 @@ def test_a_busy_machine_costs_nothing(source, tmp_path):
 
 def test_a_longer_limit_reruns_only_who_met_it(source, tmp_path, reruns):
     Work(source).save(tmp_path / "in" / "ann.ipynb")
-    nap = "import time; time.sleep(2.5); result = x.mean()"
-    slow = Work(source, a1=nap).save(tmp_path / "in" / "bo.ipynb")
+    slow = Work(source, a1=slow_answer("time.sleep(2.5)")).save(tmp_path / "in" / "bo.ipynb")
 
     def marks(*arguments):
         assert grade(source, *arguments, "-o", tmp_path / "out") == 0

@@ -44,13 +44,11 @@ def test_a_failing_notebook_is_left_as_it_was(tmp_path):
 
 def test_nbval_forgives_a_timing_and_fails_a_changed_number(refreshed, tmp_path):
     text = refreshed.read_text(encoding="utf-8")
-    versions = {
-        "same": text,
-        "printed": text.replace("MSE 19.25", "MSE 19.26"),
-        "readout": text.replace("test MSE 2.45", "test MSE 2.46"),
-    }
-    for name, version in versions.items():
-        (tmp_path / f"{name}.ipynb").write_text(version, encoding="utf-8")
+    changed = text.replace("MSE 19.25", "MSE 19.26").replace("test MSE 2.45", "test MSE 2.46")
+    cells = [cell for version in (text, changed) for cell in nbformat.reads(version, 4).cells]
+    for number, cell in enumerate(cells):
+        cell.id = str(number)
+    nbformat.write(new_notebook(cells=cells), tmp_path / "twice.ipynb")
     project = ["-c", "pyproject.toml", "-p", "conftest", "-p", "no:cacheprovider"]
     run = subprocess.run(
         [sys.executable, "-m", "pytest", *project, "--rootdir", tmp_path, "-rf", tmp_path],
@@ -59,6 +57,6 @@ def test_nbval_forgives_a_timing_and_fails_a_changed_number(refreshed, tmp_path)
         encoding="utf-8",
         errors="replace",
     )
-    assert "2 failed, 4 passed" in run.stdout, run.stdout + run.stderr
-    assert "printed.ipynb::Cell 0" in run.stdout
-    assert "readout.ipynb::Cell 1" in run.stdout
+    assert "2 failed, 2 passed" in run.stdout, run.stdout + run.stderr
+    assert "twice.ipynb::Cell 2" in run.stdout
+    assert "twice.ipynb::Cell 3" in run.stdout
