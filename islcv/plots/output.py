@@ -23,12 +23,13 @@ def show(alt: str) -> None:
     """
     import matplotlib.pyplot as plt
     from IPython.display import display
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
     from PIL import Image
 
-    figure, png = plt.gcf(), BytesIO()
-    figure.savefig(png, format="png", pil_kwargs={"compress_level": 0})
+    figure = plt.gcf()
     plt.close(figure)
-    display(described(Image.open(png), alt), raw=True)
+    pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # savefig would draw it twice.
+    display(described(Image.frombytes("RGBA", size, pixels), alt), raw=True)
 
 
 def described(picture: Image, alt: str) -> dict[str, str]:
