@@ -18,6 +18,8 @@ TRUTHS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "curved": lambda x: 3 + 4 * x + 2.5 * np.sin(2 * np.pi * x),
     "wiggly": lambda x: 4 + 2 * x + 2.5 * np.sin(4 * np.pi * x),
 }
+# Lessons loop over thousands of small tables, and making their headings takes longer than a fit.
+_COLUMNS, _ERRORS = pd.Index(["x", "y"]), pd.Index(["training", "test"])
 
 
 def true_curve(truth: str, x: ArrayLike) -> np.ndarray:
@@ -46,7 +48,8 @@ def draw(truth: str, n: int, *, noise: float = NOISE, seed: int = 0) -> pd.DataF
     check_seed(seed)
     rng = np.random.default_rng(seed)
     x = rng.random(n)
-    return pd.DataFrame({"x": x, "y": true_curve(truth, x) + noise * rng.standard_normal(n)})
+    y = true_curve(truth, x) + noise * rng.standard_normal(n)
+    return pd.DataFrame(np.array([x, y]).T, columns=_COLUMNS.copy(deep=True), copy=False)
 
 
 def polynomial_fits(train: pd.DataFrame, x: ArrayLike, degrees: Iterable[int]) -> pd.DataFrame:
@@ -61,12 +64,8 @@ def polynomial_fits(train: pd.DataFrame, x: ArrayLike, degrees: Iterable[int]) -
     _check_rows("train", train)
     x, seen = np.array(x, dtype=float, ndmin=1), train["x"].to_numpy()
     degrees = check_degrees(degrees, len(np.unique(seen)))
-    # In an orthonormal basis each degree adds one term to the fit before it, so one QR serves all.
-    q, r = np.linalg.qr(legendre(seen, max(degrees)))
-    terms = legendre(x, max(degrees)) @ np.linalg.inv(r) * (q.T @ train["y"].to_numpy())
-    return pd.DataFrame(
-        terms.cumsum(axis=1)[:, degrees], index=x, columns=pd.Index(degrees, name="degree")
-    )
+    predicted = _predictions(seen, train["y"].to_numpy(), x, degrees)
+    return pd.DataFrame(predicted, index=x, columns=pd.Index(degrees, name="degree"))
 
 
 def polynomial_errors(
@@ -82,14 +81,20 @@ def polynomial_errors(
     """
     _check_rows("train", train)
     _check_rows("test", test)
-    degrees = check_degrees(degrees, train["x"].nunique())
+    x, y = (np.concatenate([rows[name].to_numpy(float) for rows in (train, test)]) for name in "xy")
+    n = len(train)
+    degrees = check_degrees(degrees, len(np.unique(x[:n])))
+    squares = (y[:, None] - _predictions(x[:n], y[:n], x, degrees)) ** 2
+    errors = np.column_stack([squares[:n].mean(axis=0), squares[n:].mean(axis=0)])
+    return pd.DataFrame(errors, pd.Index(np.array(degrees), name="degree"), _ERRORS.copy(deep=True))
 
-    def mse(rows: pd.DataFrame) -> np.ndarray:
-        predicted = polynomial_fits(train, rows["x"], degrees).to_numpy()
-        return np.mean((rows["y"].to_numpy()[:, None] - predicted) ** 2, axis=0)
 
-    index = pd.Index(degrees, name="degree")
-    return pd.DataFrame({"training": mse(train), "test": mse(test)}, index=index)
+def _predictions(x: np.ndarray, y: np.ndarray, new: np.ndarray, degrees: list[int]) -> np.ndarray:
+    # In an orthonormal basis each degree adds one term to the fit before it, so one QR serves all.
+    columns = legendre(np.concatenate([x, new]), max(degrees))
+    q, r = np.linalg.qr(columns[: len(x)])
+    terms = columns[len(x) :] @ np.linalg.inv(r) * (q.T @ y)
+    return terms.cumsum(axis=1)[:, degrees]
 
 
 def legendre(x: np.ndarray, degree: int) -> np.ndarray:

@@ -80,10 +80,12 @@ class LinearWorld(World):
     def __init__(self, n: int, predictors: int, *, sets: int = 2000, seed: int = 0) -> None:
         self.predictors = whole_number("predictors", predictors, 1)
         super().__init__(n, predictors + 1, sets, seed)
-        self._x = np.random.default_rng(seed).standard_normal((sets, n, predictors + 1))
+        x = np.random.default_rng(seed).standard_normal((sets, n, predictors + 1))
         # The first column serves as the noise, and then makes way for the intercept.
-        self._y = self._x.sum(axis=2, keepdims=True)
-        self._x[..., 0] = 1
+        self._rows = np.concatenate([x, x.sum(axis=2, keepdims=True)], axis=2)
+        self._rows[..., 0] = 1
+        self._x, self._y = self._rows[..., :-1], self._rows[..., -1:]
+        self._sums = self._rows.mT @ self._rows  # of squares and products: all that a fit needs
 
     def data_set(self, number: int) -> pd.DataFrame:
         number = self._position(number)
@@ -107,18 +109,23 @@ class LinearWorld(World):
         self._require_rows(min(len(train) for train, _ in splits))
         if splits.trains_on_the_rest and splits.sizes.max() == 1:
             return self._leave_one_out()[:, splits.held_out]
-        return np.transpose([self._refit(train, test) for train, test in splits])
-
-    def _refit(self, train: np.ndarray, test: np.ndarray) -> np.ndarray:
-        x, y = self._x.take(train, axis=1), self._y.take(train, axis=1)
-        coefficients = np.linalg.solve(x.mT @ x, x.mT @ y)
-        misses = self._y.take(test, axis=1) - self._x.take(test, axis=1) @ coefficients
-        return np.mean(misses**2, axis=(1, 2))
+        errors = []
+        for train, test in splits:
+            held_out = self._rows.take(test, axis=1)
+            if splits.trains_on_the_rest and len(test) < len(train):
+                sums = self._sums - held_out.mT @ held_out
+            else:
+                training = self._rows.take(train, axis=1)
+                sums = training.mT @ training
+            coefficients = np.linalg.solve(sums[:, :-1, :-1], sums[:, :-1, -1:])
+            misses = held_out[..., -1:] - held_out[..., :-1] @ coefficients
+            errors.append(np.mean(misses**2, axis=(1, 2)))
+        return np.transpose(errors)
 
     def _leave_one_out(self) -> np.ndarray:
         x, y = self._x, self._y
-        weights = x @ np.linalg.inv(x.mT @ x)
-        residuals = (y - weights @ (x.mT @ y))[..., 0]
+        weights = x @ np.linalg.inv(self._sums[:, :-1, :-1])
+        residuals = (y - weights @ self._sums[:, :-1, -1:])[..., 0]
         return (residuals / (1 - np.vecdot(weights, x))) ** 2
 
 

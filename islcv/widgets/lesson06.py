@@ -1,7 +1,7 @@
 """Lesson 06's widget: how CV estimates scatter at each K, for several learners."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -24,6 +24,7 @@ KS = ["2", "5", "10", "n"]
 SETS = 1000
 
 
+@cache  # A widget that is made again need not wait again.
 def relative_estimates(learner: str, n: int) -> pd.DataFrame:
     """CV estimates over the true error of a fit to all the rows: one column for each K."""
     world = LEARNERS[learner](n, sets=SETS)

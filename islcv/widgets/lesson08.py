@@ -1,5 +1,6 @@
 """Lesson 08's widget: the more candidates compete, the more optimistic the winner's score."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -21,17 +22,19 @@ class Contest(NamedTuple):
     means: pd.DataFrame
 
 
+@cache  # A widget that is made again need not wait again.
+def _world(n: int, useful: bool) -> tuple[np.ndarray, np.ndarray, pd.DataFrame]:
+    contests = Contests(n, useful)
+    return contests.cv, contests.true, contests.means()
+
+
 class OptimismExplorer(Explorer):
     """Add candidates, and watch the winner's CV error part from its true error."""
 
     alt = "Each candidate's CV error with the winner marked, beside the winner's mean errors."
 
     def __init__(self) -> None:
-        self.worlds = {}
-        for n in SIZES:
-            for useful in (False, True):
-                contests = Contests(n, useful)
-                self.worlds[n, useful] = contests.cv, contests.true, contests.means()
+        self.worlds = {(n, useful): _world(n, useful) for n in SIZES for useful in (False, True)}
         super().__init__(
             count=steps("candidates", COUNTS, value=5),
             n=steps("rows n", SIZES, value=50),
