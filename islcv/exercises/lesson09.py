@@ -37,7 +37,7 @@ def _band(error: Any, *_: Any) -> int:
     essence=_band,
 )
 def screened_error(data: pd.DataFrame, keep: int) -> float:
-    X, y = data.drop(columns="ill"), data.ill
+    X, y = data.drop(columns="ill").to_numpy(), data.ill
     model = make_pipeline(SelectKBest(r_regression, k=keep), neighbors.KNeighborsClassifier(1))
     return 1 - cross_val_score(model, X, y, cv=5).mean()
 
