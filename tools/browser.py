@@ -19,6 +19,8 @@ WIDTH, HEIGHT = 1280, 720
 PATIENCE = 120  # seconds
 CONTROLS = ".widget-slider .noUi-handle, .widget-dropdown select, .widget-checkbox input, button"
 ERRORS = ".islcv-error, .jupyter-widgets-error-widget, [data-mime-type$='jupyter.stderr']"
+# With a roomy heap from the start, the page collects its garbage far less often.
+FLAGS = ["--disable-gpu", "--js-flags=--initial-old-space-size=1000 --min-semi-space-size=32"]
 # By default JupyterLab asks the internet for news.
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -206,9 +208,7 @@ def jupyterlab() -> Iterator[Lab]:
     with (
         TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         sync_playwright() as playwright,
-        playwright.chromium.launch(
-            executable_path=find_chromium(), args=["--disable-gpu"]
-        ) as browser,
+        playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS) as browser,
     ):
         lab = Lab(browser, Path(folder))
         try:
