@@ -1,6 +1,7 @@
 """The `islcv` command."""
 
 import argparse
+import gc
 import io
 import os
 import signal
@@ -17,6 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows cannot take every letter
         sys.stdout.reconfigure(errors="backslashreplace")
+    gc.set_threshold(50_000)  # At the default, collecting takes a sixth of the time for the pages.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return options.run(options)

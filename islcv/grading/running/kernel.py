@@ -126,15 +126,15 @@ def _seed(seed: int | None) -> None:
 
 def _spare_effort(kernel: Any) -> None:
     """Half of a cell's messages are for a screen, and there is none. Each cell is parsed twice."""
-    # These two are private. If ipykernel renames them, the messages are merely sent again.
+    # These names are private. If ipykernel changes them, the effort is merely spent again.
     publish = getattr(kernel, "_publish_status", print)
     transformer = kernel.shell.input_transformer_manager
     kernel._publish_status = lambda status, *rest, **named: (
         None if status == "busy" else publish(status, *rest, **named)
     )
     kernel._publish_execute_input = lambda *_, **__: None
+    kernel._execute_sleep = 0  # a pause for output to precede the reply, and we wait for both
     transformer.transform_cell = lru_cache(1)(transformer.transform_cell)
-    gc.set_threshold(20_000)
 
 
 def _adapt(shell: Any, *, undrawn: int) -> None:
@@ -239,4 +239,5 @@ def _draw_nothing(shell: Any, cells: int) -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(20_000)
     run_kernel(Path(sys.argv[1])) if sys.argv[1:] else serve()
