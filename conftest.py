@@ -2,6 +2,7 @@
 
 import gc
 import os
+import runpy
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,7 +15,9 @@ sys.path.insert(0, str(ROOT))  # for tools/, which is not installed
 # come before numpy is imported. The notebooks' kernels inherit it.
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
-gc.set_threshold(50_000)  # At the default of 700, the collector takes a fifth of the start-up.
+STARTUP = ROOT / "tests" / "startup"
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [os.getenv("PYTHONPATH"), str(STARTUP)]))
+runpy.run_path(str(STARTUP / "sitecustomize.py"))
 
 
 def pytest_configure(config: pytest.Config) -> None:
