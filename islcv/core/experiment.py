@@ -59,8 +59,8 @@ class Experiment:
         """Refuse, before any fit, splits that could not be fitted."""
         for output in self.outputs:
             self.response.require_classes(self.splits, output)
-        for problem in self.problems:
-            problem.check(self.splits)
+            for problem in self.problems:
+                problem.check(self.splits, output)
 
     def within(self, rows: Rows, splitter: Any) -> "Experiment":
         """The same models and losses, on some of the rows alone, split afresh."""

@@ -126,7 +126,7 @@ class Problem(ABC):
     def fit(self, train: Rows) -> Fit:
         """Fit afresh, learning from these rows alone."""
 
-    def check(self, splits: Splits) -> None:  # noqa: B027
+    def check(self, splits: Splits, output: Output) -> None:  # noqa: B027
         """Refuse, before any fit, what this model could not do on these splits."""
 
     def on(self, table: Table, response: Response) -> Self:

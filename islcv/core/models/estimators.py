@@ -15,7 +15,7 @@ from islcv.core.models import parts
 from islcv.core.models.base import Fit, Output, Problem, Response
 from islcv.core.models.full_rank import require_least_squares
 from islcv.core.models.settings import NUMBERS, varied
-from islcv.core.splits import set_aside
+from islcv.core.splits import Splits, set_aside
 from islcv.core.tables.columns import is_numeric
 from islcv.core.tables.table import Rows, Table, refuse_nameless
 
@@ -100,6 +100,10 @@ class Estimator(Problem):
     def has_probabilities(self) -> bool:
         # A stack has none of its methods until it is fitted.
         return hasattr(self.template, "predict_proba") or not hasattr(self.template, "predict")
+
+    def check(self, splits: Splits, output: Output) -> None:
+        if output == "probability" and not self.has_probabilities:
+            _require_probabilities(self.template)
 
     def training_set(self, train: Rows) -> tuple[Any, Any]:
         """The predictors and the response, as the estimator is given them."""
@@ -189,15 +193,20 @@ class EstimatorFit(Fit):
         theirs = estimator.classes_ if hasattr(estimator, "classes_") else np.sort(classes)
         places = {label: place for place, label in enumerate(theirs)}
         order = [places[label] for label in classes]
-        if not hasattr(estimator, "predict_proba"):
-            if output == "score" and hasattr(estimator, "decision_function"):
-                return estimator.decision_function(predictors) * (1 if order[1] else -1)
-            raise ValueError(
-                f"This needs probabilities, and {type(estimator).__name__} gives none. Wrap it in "
-                "scikit-learn's CalibratedClassifierCV, or use loss='error_rate'."
-            )
+        can_rank = output == "score" and hasattr(estimator, "decision_function")
+        if can_rank and not hasattr(estimator, "predict_proba"):
+            return estimator.decision_function(predictors) * (1 if order[1] else -1)
+        _require_probabilities(estimator)
         chances = np.asarray(estimator.predict_proba(predictors))
         return chances[:, order[1] if len(order) == 2 else order]
+
+
+def _require_probabilities(estimator: Any) -> None:
+    if not hasattr(estimator, "predict_proba"):
+        raise ValueError(
+            f"This needs probabilities, and {type(estimator).__name__} gives none. Wrap it in "
+            "scikit-learn's CalibratedClassifierCV, or use loss='error_rate'."
+        )
 
 
 def _is_blamed(column: pd.Series, message: str) -> bool:

@@ -29,7 +29,7 @@ class Linear(Problem):
         values = expression.evaluate(self.table, ALL, {}, as_labels=self.formula.predicts_labels)
         return Response.of_numbers(expression.text, values)
 
-    def check(self, splits: Splits) -> None:
+    def check(self, splits: Splits, output: Output) -> None:
         # Any unseen level is refused when it is met. An identifier's is sure to be, so look for
         # one now, before a huge design is built.
         for factor in {f for term in self.formula.terms for f in term if f.kind != "orthogonal"}:
