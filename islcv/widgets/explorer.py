@@ -1,15 +1,13 @@
 """Controls wired to one figure, of which only the moving parts are ever redrawn."""
 
-import struct
-import zlib
 from abc import ABC, abstractmethod
 from html import escape
 from importlib import import_module
+from io import BytesIO
 from pkgutil import iter_modules
 from typing import Any
 
 import ipywidgets
-import numpy as np
 import traitlets
 from matplotlib import rc_context
 from matplotlib.artist import Artist
@@ -82,7 +80,9 @@ class Explorer(ABC):
     def set(self, **values: Any) -> Any:
         """Move controls from code, redraw once, and return what was computed. Errors are raised."""
         self.move(**values)
-        self.image.value = _png(self.redraw())
+        png = BytesIO()
+        self.redraw().save(png, "png", compress_level=1)
+        self.image.value = png.getvalue()
         self.caption.value = _paragraph(self.readout(self.result))
         return self.result
 
@@ -177,18 +177,6 @@ class _Picture(ipywidgets.Image):
     # A tooltip is the only text that an Image can give a screen reader, and ipywidgets' view
     # crashes on one unless the widget also has a description.
     description = traitlets.Unicode().tag(sync=True)
-
-
-def _png(picture: Image.Image) -> bytes:
-    """An RGB picture's file, in half the time that Pillow takes to try five filters on each row."""
-    rows = np.asarray(picture).reshape(picture.height, -1)
-    chunks = [
-        b"IHDR" + struct.pack(">2I5B", *picture.size, 8, 2, 0, 0, 0),  # 8 bits of each of R, G, B
-        b"IDAT" + zlib.compress(np.pad(rows, [(0, 0), (1, 0)]).data, 1),  # 0 names no filter
-        b"IEND",
-    ]
-    framed = (struct.pack(f">I{len(c)}sI", len(c) - 4, c, zlib.crc32(c)) for c in chunks)
-    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
 
 
 def _paragraph(text: str) -> str:

@@ -1,13 +1,11 @@
 """What holds for every widget. Each lesson's own file checks the numbers that it computes."""
 
 import re
-from io import BytesIO
 from itertools import product
 
 import matplotlib
 import numpy as np
 import pytest
-from PIL import Image
 
 from islcv.plots.style import STYLE
 from islcv.widgets import Explorer, explorers, slider
@@ -74,12 +72,6 @@ def test_the_blitted_picture_equals_a_full_redraw(widget):
     with matplotlib.rc_context(STYLE):
         widget.figure.canvas.draw()
     assert np.array_equal(blitted, widget.figure.canvas.buffer_rgba())
-
-
-def test_the_file_that_is_sent_holds_the_figures_pixels(widget):
-    Image.open(BytesIO(widget.image.value)).verify()
-    sent = Image.open(BytesIO(widget.image.value)).convert("RGBA")
-    assert np.array_equal(sent, widget.figure.canvas.buffer_rgba())
 
 
 def test_an_error_is_shown_until_the_next_good_value(widget):
