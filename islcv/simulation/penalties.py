@@ -33,7 +33,6 @@ def patients() -> pd.DataFrame:
     return ((x - x.mean()) / x.std()).assign(y=diabetes.target)
 
 
-@cache  # One path serves every position of the widget's slider.
 def penalty_path(method: str, n: int) -> PenaltyPath:
     """Fit and cross-validate "ridge" or "lasso" at every penalty, on the first ``n`` patients."""
     from sklearn.linear_model import Lasso, Ridge
