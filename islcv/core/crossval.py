@@ -13,7 +13,7 @@ from islcv.core.experiment import Experiment, set_up
 from islcv.core.models.base import Output, Problem, Said
 from islcv.core.predictions import Predictions
 from islcv.core.results import CrossValidation
-from islcv.core.shortcuts import dispatch
+from islcv.core.shortcuts import dispatch, threads
 from islcv.core.splits import kfold
 from islcv.core.tables.table import Rows
 
@@ -85,7 +85,8 @@ def held_out(experiment: Experiment, *, n_jobs: int | None = None, shortcut: boo
         )
     pending = np.argwhere(~found.known.T)  # Split by split, so that a faulty model fails at once.
     tasks = ((problems[model], *splits[split], experiment.outputs) for split, model in pending)
-    for task, said in enumerate(parallel.run(refit, tasks, len(pending), n_jobs=n_jobs)):
-        split, model = pending[task]
-        found.record(model, split, said, trusted=True)
+    with threads.sparing(problems):
+        for task, said in enumerate(parallel.run(refit, tasks, len(pending), n_jobs=n_jobs)):
+            split, model = pending[task]
+            found.record(model, split, said, trusted=True)
     return found.said

@@ -1,10 +1,8 @@
 """Decide which shortcut each of scikit-learn's estimators takes, if any."""
 
 from collections.abc import Mapping
-from functools import cache
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from islcv import parallel
 from islcv.core import limits
@@ -12,7 +10,7 @@ from islcv.core.models.base import Fit, Problem
 from islcv.core.models.estimators import Estimator, EstimatorFit
 from islcv.core.models.settings import same, varied
 from islcv.core.predictions import Predictions
-from islcv.core.shortcuts import penalties, shared_steps
+from islcv.core.shortcuts import penalties, shared_steps, threads
 from islcv.core.shortcuts.paths import Path, paths
 from islcv.core.splits import Splits
 from islcv.core.tables.table import Rows
@@ -27,7 +25,8 @@ def take_shortcuts(
         if not _penalised(path, found) and _gains_by_steps(path, found.splits, n_jobs):
             stepwise.append(path)
     if stepwise:
-        shared_steps.run(stepwise, found, n_jobs)
+        with threads.sparing(problems.values()):
+            shared_steps.run(stepwise, found, n_jobs)
 
 
 def _gains_by_steps(path: Path, splits: Splits, n_jobs: int | None) -> bool:
@@ -42,18 +41,21 @@ def _gains_by_steps(path: Path, splits: Splits, n_jobs: int | None) -> bool:
 
 def fit(problem: Problem, train: Rows) -> Fit:
     """What ``problem.fit(train)`` gives. For the best penalty, that can cost more than the path."""
-    if not (isinstance(problem, Estimator) and _is_penalised(path := paths({0: problem})[0])):
+    if not isinstance(problem, Estimator):
         return problem.fit(train)
-    if path.kind == "Lasso" and problem.table.n > 10 * len(problem.columns):
-        # The solver takes the same steps on the Gram matrix, with no passes over the rows.
-        (key,) = (key for key in problem.settings if key.endswith("precompute"))
-        fitted = (problem.variant(problem.changes | {key: True}) or problem).fit(train)
-        return EstimatorFit(problem, fitted.estimator.set_params(**{key: False}))
-    if path.kind == "Ridge" and problem.template is path.steps[-1]:
+    path = paths({0: problem})[0]
+    kind = path.kind if _is_penalised(path) else None
+    if kind == "Ridge" and problem.template is path.steps[-1]:
         ridge, x = varied(problem.template, {}), np.asarray(problem.table.numbers(problem.columns))
         if penalties.fit_ridge(ridge, x[train], problem.response.values[train]):
             return EstimatorFit(problem, ridge)
-    return problem.fit(train)
+    with threads.sparing([problem]):
+        if kind != "Lasso" or problem.table.n <= 10 * len(problem.columns):
+            return problem.fit(train)
+        # The solver takes the same steps on the Gram matrix, with no passes over the rows.
+        (key,) = (key for key in problem.settings if key.endswith("precompute"))
+        fitted = (problem.variant(problem.changes | {key: True}) or problem).fit(train)
+    return EstimatorFit(problem, fitted.estimator.set_params(**{key: False}))
 
 
 def _is_penalised(path: Path) -> bool:
@@ -87,14 +89,7 @@ def _penalised(path: Path, found: Predictions) -> bool:
     else:
         folds = (fold.standardised() if scaled else fold for fold in penalties.folds(data, splits))
         results = (penalties.METHODS[path.kind](fold, alphas) for fold in folds)
-    # numpy and SciPy each bring a BLAS. Called by turns, their threads wait for each other's cores.
-    with _thread_pools().limit(limits=1, user_api="blas"):
+    with threads.only_one():
         for split, (said, trusted) in enumerate(parallel.progress(results, len(splits), "Fitting")):
             found.record(path.positions, split, {"prediction": said}, trusted)
     return True
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    """Found once, as the search takes a millisecond. scikit-learn has loaded both by now."""
-    return ThreadpoolController()
