@@ -1,14 +1,13 @@
 """Lesson 15's exam: the notebook's own questions, one at a time, with a score."""
 
-import json
 import re
 from collections import Counter
 from functools import partial
 from pathlib import Path
 from string import ascii_uppercase
-from types import SimpleNamespace
 
 import ipywidgets
+import nbformat
 
 from islcv.datasets import shipped
 from islcv.exercises.questions import Question, read_questions
@@ -34,7 +33,7 @@ class Exam:
 
     def __init__(self) -> None:
         path = Path(NOTEBOOK) if Path(NOTEBOOK).is_file() else shipped("notebooks") / NOTEBOOK
-        self.questions = read_questions(_cells(path))
+        self.questions = read_questions(nbformat.read(path, as_version=4).cells)
         self.picks: list[int] = []
         self._asked, self._said = ipywidgets.Output(), ipywidgets.Output()
         self._options = ipywidgets.VBox()
@@ -113,12 +112,6 @@ class Exam:
     def _ipython_display_(self) -> None:
         what = f"The exam, with {len(self.questions)} questions."
         show_live(self.box, {"text/plain": what, "text/html": still_html(what)})
-
-
-def _cells(path: Path) -> list[SimpleNamespace]:
-    """Read without nbformat, whose import takes longer than all the rest of the lesson."""
-    cells = json.loads(path.read_bytes())["cells"]
-    return [SimpleNamespace(cell_type=c["cell_type"], source="".join(c["source"])) for c in cells]
 
 
 def _write(output: ipywidgets.Output, markdown: str) -> None:
