@@ -19,8 +19,16 @@ WIDTH, HEIGHT = 1280, 720
 PATIENCE = 120  # seconds
 CONTROLS = ".widget-slider .noUi-handle, .widget-dropdown select, .widget-checkbox input, button"
 ERRORS = ".islcv-error, .jupyter-widgets-error-widget, [data-mime-type$='jupyter.stderr']"
-# With a roomy heap from the start, the page collects its garbage far less often.
-FLAGS = ["--disable-gpu", "--js-flags=--initial-old-space-size=1000 --min-semi-space-size=32"]
+FLAGS = [
+    "--disable-gpu",
+    # With a roomy heap from the start, a page collects its garbage far less often.
+    "--js-flags=--initial-old-space-size=1000 --min-semi-space-size=32",
+    # The first two are pages that each window would load for an address bar that nobody sees. This
+    # list replaces Playwright's, so the rest are those of its own that keep it steady and offline.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,"
+    "DestroyProfileOnBrowserClose,HttpsUpgrades,MediaRouter,OptimizationHints,"
+    "NetworkTimeServiceQuerying",
+]
 # By default JupyterLab asks the internet for news.
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -40,6 +48,16 @@ def find_chromium() -> str | None:
     usual = ["chromium", "chromium-browser", "google-chrome"]
     names = [os.environ["CHROMIUM"]] if "CHROMIUM" in os.environ else usual
     return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def headless_chromium() -> Iterator[Browser]:
+    """Start that browser, and stop it on exit."""
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS) as browser,
+    ):
+        yield browser
 
 
 @dataclass
@@ -205,11 +223,7 @@ _CLOSE = """() => {
 @contextmanager
 def jupyterlab() -> Iterator[Lab]:
     """Start JupyterLab and Chromium. Stop both on exit."""
-    with (
-        TemporaryDirectory(ignore_cleanup_errors=True) as folder,
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS) as browser,
-    ):
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, headless_chromium() as browser:
         lab = Lab(browser, Path(folder))
         try:
             yield lab

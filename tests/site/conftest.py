@@ -1,25 +1,13 @@
 import pytest
-from playwright.sync_api import sync_playwright
 
-from tools.browser import HEIGHT, WIDTH, find_chromium
-
-# The first two are pages that each window would load for an address bar that nobody sees. This list
-# replaces Playwright's, so the rest repeat those of its own that keep Chromium steady and offline.
-UNWANTED = (
-    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,DestroyProfileOnBrowserClose,"
-    "HttpsUpgrades,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying"
-)
+from tools.browser import HEIGHT, WIDTH, find_chromium, headless_chromium
 
 
 @pytest.fixture(scope="module")
 def chromium():
     if find_chromium() is None:
         pytest.skip("no Chromium for the browser test: put it on the PATH, or name it in CHROMIUM")
-    switches = ["--disable-gpu", f"--disable-features={UNWANTED}"]
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=find_chromium(), args=switches) as browser,
-    ):
+    with headless_chromium() as browser:
         yield browser
 
 
